@@ -1,0 +1,17 @@
+formats_needs = [host, dependency('expat'), dependency('zlib')]
+formats_sources = []
+subdir('read')
+subdir('write')
+
+formats_library = static_library(
+  'formats',
+  formats_sources,
+  include_directories: root_include,
+  dependencies: formats_needs,
+  gnu_symbol_visibility: 'inlineshidden',
+)
+formats = declare_dependency(
+  link_with: formats_library,
+  include_directories: root_include,
+  dependencies: formats_needs,
+)

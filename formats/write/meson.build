@@ -1,0 +1,3 @@
+formats_sources += files(
+  'output_file.cpp',
+)

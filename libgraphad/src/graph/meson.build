@@ -1,0 +1,2 @@
+numerics_sources += files(
+)

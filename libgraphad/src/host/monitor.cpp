@@ -1,0 +1,36 @@
+#include "host/monitor.hpp"
+
+#include <omp.h>
+
+namespace graphad {
+
+Monitor::Monitor(Context context) : context_(std::move(context)) {
+  if (context_.threads <= 0) context_.threads = omp_get_num_procs();
+}
+
+Workers Monitor::workers() {
+  return {threads(), [this] { progress(); }};
+}
+
+void Monitor::warn(std::string code, std::string message) {
+  const std::scoped_lock lock(mutex_);
+  if (std::ranges::find(warnings_, message, &Warning::message) != warnings_.end()) return;
+  warnings_.push_back({std::move(code), std::move(message)});
+  if (context_.on_warning) context_.on_warning(warnings_.back());
+}
+
+void Monitor::begin(std::string stage) {
+  progress();
+  const std::scoped_lock lock(mutex_);
+  stage_ = std::move(stage);
+  if (context_.on_progress) context_.on_progress(stage_, -1);
+}
+
+void Monitor::progress(double fraction) {
+  if (context_.cancelled && context_.cancelled()) throw Error::cancelled();
+  if (fraction < 0 || !context_.on_progress) return;
+  const std::scoped_lock lock(mutex_);
+  context_.on_progress(stage_, fraction);
+}
+
+}  // namespace graphad

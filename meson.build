@@ -1,0 +1,47 @@
+project(
+  'graphad',
+  'c',
+  'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0.0',
+  default_options: ['cpp_std=c++20', 'c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cpp = meson.get_compiler('cpp')
+# Designated initialisers leave fields at their defaults on purpose; the next two misfire in g++ 12, and
+# the last in unity builds.
+add_project_arguments(
+  cpp.get_supported_arguments(
+    '-Wshadow=local',
+    '-Wno-missing-field-initializers',
+    '-Wno-restrict',
+    '-Wno-stringop-overflow',
+    '-Wno-subobject-linkage',
+    '-fno-math-errno',
+  ),
+  language: 'cpp',
+)
+
+blas = dependency('openblas', include_type: 'system')
+boost = dependency('boost', include_type: 'system')
+cholmod = cpp.find_library('cholmod', has_headers: ['suitesparse/cholmod.h'])
+eigen = dependency('eigen3', include_type: 'system')
+fmt = dependency('fmt')
+json = dependency('nlohmann_json')
+openmp = dependency('openmp')
+
+python = find_program('python3')
+embed = [python, files('tools/embed.py')]
+root_include = include_directories('.')
+module_dir = get_option('libdir') / 'graphad'
+
+subdir('libgraphad')
+subdir('plugins')
+subdir('formats')
+subdir('jobs')
+subdir('cli')
+if get_option('tests')
+  subdir('tests')
+  subdir('benchmarks')
+endif

@@ -1,0 +1,39 @@
+doctest = declare_dependency(
+  dependencies: dependency('doctest'),
+  compile_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
+)
+# Tests are mostly assertions, which compile much faster this way.
+test_options = ['optimization=1']
+
+test_support = declare_dependency(
+  link_whole: static_library(
+    'test_support',
+    files('support/main.cpp'),
+    include_directories: root_include,
+    dependencies: [doctest, host],
+    override_options: test_options,
+  ),
+  include_directories: root_include,
+  dependencies: [doctest, host],
+)
+
+# One program for each folder. Its meson.build sets `sources`, and `needs` for what it links.
+foreach suite : families + ['formats', 'host', 'jobs', 'numerics']
+  if not fs.exists(suite / 'meson.build')
+    continue
+  endif
+  needs = []
+  subdir(suite)
+  test(
+    suite,
+    executable(
+      'test_' + suite,
+      sources,
+      dependencies: [test_support, needs, family_libraries.get(suite, [])],
+      override_options: test_options,
+    ),
+    suite: 'unit',
+    depends: modules,
+    timeout: 600,
+  )
+endforeach

@@ -1,0 +1,4 @@
+jobs_sources = []
+subdir('generate')
+subdir('input')
+subdir('presets')

@@ -1,2 +1,6 @@
 numerics_sources += files(
+  'components.cpp',
+  'csr.cpp',
+  'knn.cpp',
+  'knn_graph.cpp',
 )

@@ -1,2 +1,4 @@
 numerics_sources += files(
+  'dense.cpp',
+  'principal_components.cpp',
 )

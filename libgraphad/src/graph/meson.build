@@ -3,4 +3,5 @@ numerics_sources += files(
   'csr.cpp',
   'knn.cpp',
   'knn_graph.cpp',
+  'ledger.cpp',
 )

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "support/parallel.hpp"
+#include "support/scaling.hpp"
+
+namespace graphad::features {
+
+/// For heavy-tailed figures that are never negative: z-scores of log(1 + x / unit), where a
+/// column's unit is its median positive value. So the currency does not matter.
+/// With `learning`, first fits the units and the z-scores and puts them in the model.
+void scale_logarithms(ConstMatrix raw, MatrixView<double> scaled, WritableArrays& model,
+                      bool learning, const Workers& workers);
+
+}  // namespace graphad::features

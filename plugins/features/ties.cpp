@@ -1,0 +1,161 @@
+#include "plugins/features/ties.hpp"
+
+#include "support/huge_pages.hpp"
+
+namespace graphad::features {
+namespace {
+
+enum Mark : std::uint8_t { pays = 1, is_paid = 2, both_ways = 3, in_triangle = 4 };
+
+}  // namespace
+
+/// What an account gains from some of its triangles.
+struct Ties::Corner {
+  std::int32_t account = 0;
+  std::int64_t triangles = 0;
+  std::int64_t circles = 0;
+  double opposite_amount = 0;
+
+  void add(int new_circles, const std::array<double, 2>& opposite) {
+    ++triangles;
+    circles += new_circles;
+    opposite_amount += opposite[0] + opposite[1];
+  }
+};
+
+/// One thread's search. Each triangle is found once, from its least busy account.
+class Ties::Search {
+ public:
+  explicit Search(Ties& ties) : ties_(ties), place_(ties.range_.size()), near_(place_.size()) {}
+
+  void from(std::int32_t account, std::vector<Corner>& found) {
+    const auto [begin, end] = ties_.range_[account];
+    if (end - begin < 2) return;
+    corners_.assign(1, {account});
+    for (auto tie = begin; tie < end; ++tie) {
+      const auto partner = ties_.partner_[tie];
+      __builtin_prefetch(ties_.partner_.get() + ties_.range_[partner].begin);
+      place_[partner] = std::uint32_t(corners_.size());
+      near_[partner] = 1;
+      corners_.push_back({partner});
+    }
+    const auto* partner = ties_.partner_.get();
+    const auto* near = near_.data();
+    for (auto first = begin; first < end; ++first) {
+      const auto onward = ties_.range_[partner[first]];
+      for (auto second = onward.begin; second < onward.end; ++second) {
+        if (near[partner[second]] != 0) [[unlikely]] {
+          close(begin, first, second);
+        }
+      }
+    }
+    for (auto tie = begin; tie < end; ++tie) near_[partner[tie]] = 0;
+    std::ranges::copy_if(corners_, std::back_inserter(found),
+                         [](const Corner& corner) { return corner.triangles > 0; });
+  }
+
+ private:
+  /// Threads may mark one tie at once, but they all write the same value.
+  int mark(std::uint32_t tie) {
+    const std::atomic_ref marks(ties_.marks_[tie]);
+    const auto old = marks.load(std::memory_order_relaxed);
+    if ((old & in_triangle) == 0) marks.store(old | in_triangle, std::memory_order_relaxed);
+    return old;
+  }
+
+  void close(std::uint32_t begin, std::uint32_t first, std::uint32_t second) {
+    const auto last_place = place_[ties_.partner_[second]];
+    const auto third = begin + last_place - 1;
+    const int along = mark(first) & mark(second);
+    const int back = mark(third);
+    const int circles = int((along & pays) != 0 && (back & is_paid) != 0) +
+                        int((along & is_paid) != 0 && (back & pays) != 0);
+    corners_[0].add(circles, ties_.amount_[second]);
+    corners_[first - begin + 1].add(circles, ties_.amount_[third]);
+    corners_[last_place].add(circles, ties_.amount_[first]);
+  }
+
+  Ties& ties_;
+  std::vector<std::uint32_t> place_;
+  std::vector<std::uint8_t> near_;
+  std::vector<Corner> corners_;
+};
+
+Ties::Ties(Index accounts, Index most_pairs)
+    : range_(accounts),
+      partner_(std::make_unique_for_overwrite<std::int32_t[]>(most_pairs)),
+      marks_(std::make_unique_for_overwrite<std::uint8_t[]>(most_pairs)),
+      amount_(std::make_unique_for_overwrite<std::array<double, 2>[]>(most_pairs)) {
+  prefer_huge_pages(std::span(partner_.get(), most_pairs));
+  prefer_huge_pages(std::span(marks_.get(), most_pairs));
+  prefer_huge_pages(std::span(amount_.get(), most_pairs));
+}
+
+void Ties::keep(Index account, std::span<const Tie> ties) {
+  // Where a list lands depends on the threads; what it holds does not.
+  auto at = size_.fetch_add(std::uint32_t(ties.size()), std::memory_order_relaxed);
+  range_[account] = {at, at + std::uint32_t(ties.size())};
+  for (const auto& tie : ties) {
+    partner_[at] = tie.partner;
+    marks_[at] = (tie.used[0] ? pays : 0) | (tie.used[1] ? is_paid : 0);
+    amount_[at++] = tie.amount;
+  }
+}
+
+void Ties::add_knit_ties(const Sheet& sheet, Index first, Index last) const {
+  const auto add = [&](Index account, int side, double amount) {
+    sheet.add(account, knit_receivers + side, 1);
+    sheet.add(account, knit_total_out + side, amount);
+  };
+  for (Index account = first; account < last; ++account) {
+    for (auto tie = range_[account].begin; tie < range_[account].end; ++tie) {
+      if (marks_[tie] < both_ways) continue;
+      if ((marks_[tie] & in_triangle) != 0) {
+        sheet.add(account, knit_partners, 1);
+        sheet.add(partner_[tie], knit_partners, 1);
+      }
+      for (const int side : {0, 1}) {
+        if ((marks_[tie] & (pays << side)) == 0) continue;
+        add(account, side, amount_[tie][side]);
+        add(partner_[tie], 1 - side, amount_[tie][side]);
+      }
+    }
+  }
+}
+
+void Ties::measure_groups(const Sheet& sheet, const Workers& workers) {
+  constexpr Index block_size = 256;
+  const auto accounts = Index(range_.size());
+  std::vector<std::vector<Corner>> found(block_count(accounts, block_size));
+  std::vector<std::unique_ptr<Search>> searches(workers.threads);
+  workers.for_blocks(accounts, block_size, [&](Block block) {
+    auto& search = searches[block.worker];
+    if (!search) search = std::make_unique<Search>(*this);
+    for (Index account = block.begin; account < block.end; ++account) {
+      search->from(std::int32_t(account), found[block.index]);
+    }
+  });
+
+  for (const auto& corners : found) {
+    for (const auto& corner : corners) {
+      sheet.add(corner.account, triangles, double(corner.triangles));
+      sheet.add(corner.account, directed_triangles, double(corner.circles));
+      sheet.add(corner.account, egonet_amount, corner.opposite_amount);
+    }
+  }
+  add_knit_ties(sheet, 0, accounts);
+
+  workers.for_blocks(accounts, 4096, [&](Block block) {
+    for (Index account = block.begin; account < block.end; ++account) {
+      const double degree = sheet.get(account, partners);
+      const double pairs = std::max(degree * (degree - 1) / 2, 1.0);
+      sheet.set(account, clustering, sheet.get(account, triangles) / pairs);
+      for (const int side : {0, 1}) {
+        const double count = std::max(sheet.get(account, knit_receivers + side), 1.0);
+        sheet.set(account, knit_mean_out + side, sheet.get(account, knit_total_out + side) / count);
+      }
+    }
+  });
+}
+
+}  // namespace graphad::features

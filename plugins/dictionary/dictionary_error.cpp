@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include "plugins/dictionary/error_scores.hpp"
+#include "plugins/dictionary/ksvd.hpp"
+#include "plugins/dictionary/steps.hpp"
+#include "support/statistics.hpp"
+
+namespace graphad::dictionary {
+namespace {
+
+struct RobustOptions {
+  Index atoms = 0;
+  LearningOptions learning;
+  double trim = 0;
+  bool trim_by_error = false;
+};
+
+/// Learns from all but the signals that are longest, or that a first dictionary fits worst.
+Matrix learn_robustly(ConstMatrix signals, const RobustOptions& options, Random& random,
+                      const Workers& workers) {
+  // With no atoms, a signal's error is its length.
+  Matrix first(0, signals.columns);
+  if (options.trim_by_error) {
+    first = learn_atoms(signals, options.atoms, options.learning, random, workers);
+  }
+  const auto order = descending_order(Omp(first, options.learning.sparsity).encode(signals).error);
+  const auto kept = std::span(order).subspan(Index(options.trim * double(signals.rows)));
+  return learn_atoms(take_rows(signals, kept), options.atoms, options.learning, random, workers);
+}
+
+RobustOptions robust_options(const Call& call, Index rows, Index columns) {
+  // An atom for every few rows would learn the anomalies by heart, and so would a sparsity near
+  // the dimension. A single column gets sparsity 0, which leaves the size of its z-score.
+  const Index atoms =
+      integer_or(call, "atoms", std::clamp<Index>(rows / 10, 1, columns <= 8 ? 8 : 16));
+  const Index usual = columns < 2 ? 0 : std::clamp<Index>(columns / 3, 1, 3);
+  const Index sparsity = integer_or(call, "sparsity", std::min(usual, atoms));
+  if (sparsity > 0 && sparsity >= columns) {
+    throw Error("sparsity_too_large",
+                fmt::format(R"("sparsity" is {} and only {} columns vary, so every row would be )"
+                            "fitted exactly; lower it",
+                            sparsity, columns));
+  }
+  require_sparsity(sparsity, atoms, columns);
+  if (rows > 1 && atoms >= rows) {
+    call.warn("few_rows",
+              fmt::format("{} atoms can learn {} rows by heart, anomalies included", atoms, rows));
+  }
+  return {.atoms = atoms,
+          .learning = {.sparsity = sparsity, .iterations = call.integer("iterations")},
+          .trim = call.number("trim"),
+          .trim_by_error = call.is("trim_by", "error")};
+}
+
+std::string member_name(Index dictionary) { return fmt::format("atoms.{}", dictionary); }
+
+void learn_error_model(const Call& call, const Signals& signals, const FeaturesView& features) {
+  const Index sample = std::min(call.integer("sample"), signals.size());
+  const auto options = robust_options(call, sample, signals.varying_columns());
+  const auto workers = workers_of(call);
+  std::vector<Matrix> learnt(call.integer("dictionaries"));
+  workers.for_each(std::ssize(learnt), [&](Index d) {
+    Random random(call.seed(), d);
+    const auto rows = signals.take(random.sample(signals.size(), sample));
+    learnt[d] = learn_robustly(rows, options, random, workers.serial());
+  });
+
+  auto model = call.model();
+  for (Index d = 0; d < std::ssize(learnt); ++d) model.put_matrix(member_name(d), learnt[d].view());
+  model.put_scalar("sparsity", options.learning.sparsity);
+  model.put_vector("typical", typical_values(features.raw));
+  call.note("atoms", double(options.atoms));
+  call.note("sparsity", double(options.learning.sparsity));
+}
+
+}  // namespace
+
+void run_dictionary_error(const Call& call) {
+  const auto features = call.input("features").features();
+  const Signals signals(call, features.values);
+  if (call.learning()) learn_error_model(call, signals, features);
+
+  const auto model = call.model();
+  std::vector<ConstMatrix> dictionaries(call.integer("dictionaries"));
+  for (Index d = 0; d < std::ssize(dictionaries); ++d) {
+    dictionaries[d] = model_matrix(model, member_name(d), Arrays::any, signals.dimension());
+  }
+  auto scores = call.output("scores");
+  write_error_scores(signals, dictionaries, model_sparsity(model), features,
+                     model.vector("typical", signals.dimension()), scores, workers_of(call));
+}
+
+}  // namespace graphad::dictionary

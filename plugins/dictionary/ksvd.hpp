@@ -1,0 +1,46 @@
+// Dictionary learning: unit atoms D and codes X with few entries that make |Y - X D| small.
+// Signals and atoms are rows.
+#pragma once
+
+#include "linalg/omp.hpp"
+#include "support/random.hpp"
+
+namespace graphad::dictionary {
+
+enum class AtomUpdate : std::uint8_t {
+  approximate,  ///< AK-SVD (Rubinstein, Zibulevsky and Elad 2008): one power step for each atom.
+  exact,        ///< K-SVD (Aharon, Elad and Bruckstein 2006): power steps until the atom settles.
+};
+
+struct LearningOptions {
+  Index sparsity = 0;
+  Index iterations = 0;
+  AtomUpdate update = AtomUpdate::approximate;
+  /// Above 0, each iteration sees a fresh sample of at most so many signals.
+  Index batch = 0;
+  /// Spend repeated and rarely used atoms on the signals that are fitted worst. This escapes local
+  /// minima, but learns outliers too, so detectors leave it off.
+  bool replace_atoms = false;
+};
+
+/// `count` distinct non-zero signals at unit length, and random atoms where there are too few.
+[[nodiscard]] Matrix initial_atoms(ConstMatrix signals, Index count, Random& random);
+
+/// Refits each atom in turn, with its coefficients, to the signals that use it; an unused atom is
+/// drawn anew. `residuals` is Y - X D before and after, and its norm never rises.
+void update_atoms(Matrix& atoms, SparseCodes& codes, Matrix& residuals, AtomUpdate update,
+                  Random& random, const Workers& workers);
+
+/// Alternates Batch-OMP and `update_atoms`, from the given unit atoms. The squares of the signals
+/// must be finite. Extra memory is that of one batch.
+[[nodiscard]] Matrix refine_atoms(ConstMatrix signals, Matrix atoms, const LearningOptions& options,
+                                  Random& random, const Workers& workers);
+
+/// `refine_atoms` from `initial_atoms`.
+[[nodiscard]] Matrix learn_atoms(ConstMatrix signals, Index count, const LearningOptions& options,
+                                 Random& random, const Workers& workers);
+
+/// Y - X D
+[[nodiscard]] Matrix residuals_of(ConstMatrix signals, ConstMatrix atoms, const SparseCodes& codes);
+
+}  // namespace graphad::dictionary

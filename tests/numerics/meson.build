@@ -1,3 +1,4 @@
 sources = files(
   'ledger.cpp',
+  'separable.cpp',
 )

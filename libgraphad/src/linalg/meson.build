@@ -3,4 +3,7 @@ numerics_sources += files(
   'principal_components.cpp',
   'omp.cpp',
   'sbl.cpp',
+  'separable.cpp',
+  'separable_learning.cpp',
+  'separable_sbl.cpp',
 )

@@ -1,4 +1,6 @@
 sources = files(
   'ledger.cpp',
   'separable.cpp',
+  'csr_test.cpp',
+  'dense_test.cpp',
 )

@@ -13,6 +13,7 @@ families = [
 fs = import('fs')
 exports = meson.current_source_dir() / 'exports.map'
 modules = []
+module_files = []
 family_libraries = {}
 foreach family : families
   if not fs.exists(family / 'meson.build')
@@ -38,6 +39,7 @@ foreach family : families
   )
   family_library = declare_dependency(link_with: archive, dependencies: [numerics, needs])
   family_libraries += {family: family_library}
+  module_files += '"@0@.so"'.format(family)
   modules += shared_module(
     family,
     'entry.c',
@@ -51,3 +53,10 @@ foreach family : families
     install_dir: module_dir,
   )
 endforeach
+
+configure_file(
+  input: 'registry.json.in',
+  output: 'graphad-registry.json',
+  configuration: {'modules': ', '.join(module_files)},
+  install_dir: module_dir,
+)

@@ -8,7 +8,7 @@ test_options = ['optimization=1']
 test_support = declare_dependency(
   link_whole: static_library(
     'test_support',
-    files('support/main.cpp'),
+    files('support/main.cpp', 'support/steps.cpp'),
     include_directories: root_include,
     dependencies: [doctest, host],
     override_options: test_options,

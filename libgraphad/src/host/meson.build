@@ -1,11 +1,29 @@
+modules_from_bindir = run_command(
+  python,
+  '-c',
+  'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")',
+  get_option('prefix') / module_dir,
+  get_option('prefix') / get_option('bindir'),
+  check: true,
+).stdout()
+
 host_needs = [numerics, json, dependency('dl')]
 host_library = static_library(
   'host',
   files(
+    'blas_guard.cpp',
+    'call_frame.cpp',
+    'check_value.cpp',
     'json.cpp',
     'monitor.cpp',
+    'pipeline.cpp',
+    'plan.cpp',
+    'registry.cpp',
+    'step_call.cpp',
+    'step_type.cpp',
     'value.cpp',
   ),
+  cpp_args: '-DGRAPHAD_MODULES_FROM_BINDIR="@0@"'.format(modules_from_bindir),
   dependencies: host_needs,
   gnu_symbol_visibility: 'inlineshidden',
 )

@@ -1,4 +1,6 @@
 sources = files(
+  'harmonic_test.cpp',
+  'solver_test.cpp',
   'ledger.cpp',
   'separable.cpp',
   'csr_test.cpp',

@@ -1,4 +1,5 @@
 numerics_sources += files(
+  'harmonic.cpp',
   'components.cpp',
   'csr.cpp',
   'knn.cpp',

@@ -1,4 +1,8 @@
 numerics_sources += files(
+  'sparse_cholesky.cpp',
+  'solver.cpp',
+  'iterative.cpp',
+  'approximate_cholesky.cpp',
   'dense.cpp',
   'principal_components.cpp',
   'omp.cpp',

@@ -1,5 +1,5 @@
 formats_needs = [host, dependency('expat'), dependency('zlib')]
-formats_sources = []
+formats_sources = files('model_file.cpp')
 subdir('read')
 subdir('write')
 

@@ -1,4 +1,34 @@
-jobs_sources = []
+jobs_sources = files(
+  'choose.cpp',
+  'config.cpp',
+  'execute.cpp',
+  'model.cpp',
+  'outputs.cpp',
+  'presets.cpp',
+  'reference.cpp',
+  'regroup.cpp',
+)
 subdir('generate')
 subdir('input')
 subdir('presets')
+
+foreach name, input : {'presets': presets + files('methods.json'), 'methods': files('methods.json')}
+  jobs_sources += custom_target(
+    input: input,
+    output: name + '_embedded.hpp',
+    command: [embed, 'graphad::' + name, '@OUTPUT@', '@INPUT@'],
+  )
+endforeach
+configure_file(
+  input: 'version.hpp.in',
+  output: 'version.hpp',
+  configuration: {'version': meson.project_version()},
+)
+
+jobs_library = static_library(
+  'jobs',
+  jobs_sources,
+  dependencies: formats,
+  gnu_symbol_visibility: 'inlineshidden',
+)
+jobs = declare_dependency(link_with: jobs_library, dependencies: formats)

@@ -60,3 +60,4 @@ configure_file(
   configuration: {'modules': ', '.join(module_files)},
   install_dir: module_dir,
 )
+alias_target('modules', modules)

@@ -1,2 +1,4 @@
 jobs_sources += files(
+  'generate.cpp',
+  'transactions.cpp',
 )

@@ -115,13 +115,17 @@ Json parse_json(std::string_view text, const std::string& source) {
   }
 }
 
+void refuse_unreadable(const std::filesystem::path& path) {
+  throw Error("cannot_open", fmt::format("{}: cannot read the file: {}; check the path",
+                                         path.string(), std::generic_category().message(errno)));
+}
+
 Json read_json(const std::filesystem::path& path) {
   constexpr std::size_t largest = 1 << 22;
   std::ifstream file(path, std::ios::binary);
   std::string text(largest + 1, '\0');
   if (!file || file.read(text.data(), std::streamsize(text.size())).bad()) {
-    throw Error("cannot_open", fmt::format("{}: cannot read the file: {}; check the path",
-                                           path.string(), std::generic_category().message(errno)));
+    refuse_unreadable(path);
   }
   text.resize(file.gcount());
   if (text.size() > largest) {

@@ -21,6 +21,9 @@ namespace graphad {
 [[noreturn]] void refuse_config(const std::string& place, const std::string& fault,
                                 const char* code = "bad_configuration");
 
+/// Throws Error with the cause that errno holds.
+[[noreturn]] void refuse_unreadable(const std::filesystem::path& path);
+
 /// 'did you mean "gamma"?' if a name is near enough, else the choices.
 [[nodiscard]] std::string suggest(std::string_view wrong, const std::vector<std::string>& names);
 

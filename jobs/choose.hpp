@@ -1,0 +1,29 @@
+// What `detect` and `audit` do: choose steps for the input, and fill them in.
+#pragma once
+
+#include "jobs/config.hpp"
+
+namespace graphad {
+
+/// Each may be left empty.
+struct Choice {
+  std::string preset;
+  std::string method;            ///< One detector, with the preparation that it needs.
+  std::string window;            ///< "5d", or a bare number for step times.
+  std::vector<std::string> set;  ///< STEP.PARAMETER=VALUE
+};
+
+/// Refuses an unknown preset or method, before any data is read.
+void check_names(const Choice& choice, const Registry& registry);
+
+/// The "steps" for a configuration that has none. Its task and outputs are taken into account.
+[[nodiscard]] Json choose_steps(const Choice& choice, const Config& config, const Loaded& loaded,
+                                const Registry& registry);
+
+/// Applies one STEP.PARAMETER=VALUE to steps.
+void set_parameter(Json& steps, const std::string& assignment, const Registry& registry);
+
+/// In the units of the graph's times. Throws Error if the text does not fit them.
+[[nodiscard]] double parse_window(const std::string& text, const GraphView& graph);
+
+}  // namespace graphad

@@ -1,0 +1,31 @@
+// Seeded example data with planted anomalies.
+#pragma once
+
+#include <filesystem>
+#include <graphad/arrays.hpp>
+
+namespace graphad {
+
+struct GenerateOptions {
+  std::filesystem::path folder;  ///< It exists.
+  Index rows = 0;                ///< 0: the kind's own default.
+  std::uint64_t seed = 0;
+};
+
+struct Generator {
+  std::string name;
+  std::string summary;
+  void (*write)(const GenerateOptions&);
+};
+
+[[nodiscard]] const std::vector<Generator>& generators();
+
+/// Creates the folder. Throws Error for an unknown kind.
+void generate(const std::string& kind, const GenerateOptions& options);
+
+/// payments.csv: a month of heavy-tailed payments, ten for each account, with rings, fans and
+/// cliques. truth.csv: every account's label. schemes.csv: the kind of scheme of each bad account.
+/// labels.csv: the labels of a hundredth of the accounts, and of at least 300.
+void generate_transactions(const GenerateOptions& options);
+
+}  // namespace graphad

@@ -1,0 +1,32 @@
+#include "jobs/reference.hpp"
+
+#include <fmt/format.h>
+
+#include "host/json.hpp"
+
+namespace graphad {
+
+std::string range_in_words(const Json& parameter) {
+  const auto words = [&](const char* key) { return require_texts(parameter[key], key); };
+  auto text = parameter.contains("enum") ? fmt::format("{}", fmt::join(words("enum"), ", "))
+                                         : parameter.at("type").get<std::string>();
+  for (const auto& [key, bound] : {std::pair{"minimum", "at least"},
+                                   {"exclusiveMinimum", "above"},
+                                   {"maximum", "at most"},
+                                   {"exclusiveMaximum", "below"}}) {
+    if (parameter.contains(key)) text += fmt::format(", {} {}", bound, parameter[key].dump());
+  }
+  if (parameter.contains("or")) text += fmt::format("; or {}", fmt::join(words("or"), ", "));
+  return text;
+}
+
+std::string port_in_words(const PortType& port) {
+  return port.type + (port.many ? ", several" : "") + (port.optional ? ", optional" : "");
+}
+
+std::string abilities_in_words(const StepType& step) {
+  return fmt::format("It {} score new data{}.", step.scores_new_data ? "can" : "cannot",
+                     step.streams() ? ", and it streams" : "");
+}
+
+}  // namespace graphad

@@ -37,3 +37,17 @@ foreach suite : families + ['formats', 'host', 'jobs', 'numerics']
     timeout: 600,
   )
 endforeach
+
+# Debian's Python sees Debian's packages, whatever else is on the PATH.
+pytest = find_program('pytest-3', 'pytest', required: false, disabler: true)
+test(
+  'command',
+  pytest,
+  args: ['-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'cli'],
+  env: {'GRAPHAD': graphad_program.full_path()},
+  depends: [graphad_program, modules],
+  suite: 'command',
+  timeout: 900,
+  priority: 1,
+  verbose: true,
+)

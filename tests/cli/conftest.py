@@ -1,0 +1,40 @@
+"""Tests of the real command. GRAPHAD names the program; the default is build/cli/graphad."""
+
+import csv
+import io
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("GRAPHAD", ROOT / "build/cli/graphad")).resolve()
+
+
+def run(*arguments, status=0, **options):
+    """Runs graphad and checks its exit status. The result has stdout and stderr as text."""
+    done = subprocess.run(
+        [PROGRAM, *map(str, arguments)], capture_output=True, encoding="utf-8", **options
+    )
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def rows(source):
+    """The rows of a CSV file, or of CSV text."""
+    text = source.read_bytes().decode() if isinstance(source, Path) else source
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """A folder with payments.csv, labels.csv, truth.csv and schemes.csv. Do not write to it."""
+    folder = tmp_path_factory.mktemp("example")
+    run("generate", "transactions", "--rows", 20000, "-o", folder)
+    return folder

@@ -9,6 +9,7 @@ namespace graphad {
 const std::vector<Generator>& generators() {
   static const std::vector<Generator> all{
       {"transactions", "a month of payments with rings, fans and cliques", generate_transactions},
+      {"graphs", "a collection of small graphs, some with a ring or a clique", generate_graphs},
   };
   return all;
 }

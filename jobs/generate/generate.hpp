@@ -28,4 +28,9 @@ void generate(const std::string& kind, const GenerateOptions& options);
 /// labels.csv: the labels of a hundredth of the accounts, and of at least 300.
 void generate_transactions(const GenerateOptions& options);
 
+/// A collection in the TU format: block models and small worlds of 12 to 32 shuffled nodes, of
+/// which a tenth hold a ring or a clique. truth.csv: every graph's label. schemes.csv: what each
+/// bad graph holds. labels.csv: the labels of a quarter of the graphs.
+void generate_graphs(const GenerateOptions& options);
+
 }  // namespace graphad

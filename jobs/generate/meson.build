@@ -1,4 +1,5 @@
 jobs_sources += files(
   'generate.cpp',
+  'graphs.cpp',
   'transactions.cpp',
 )

@@ -5,4 +5,5 @@ numerics_sources += files(
   'knn.cpp',
   'knn_graph.cpp',
   'ledger.cpp',
+  'small_graphs.cpp',
 )

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "plugins/dictionary/checks.hpp"
 #include "plugins/dictionary/error_scores.hpp"
 #include "plugins/dictionary/ksvd.hpp"
 #include "plugins/dictionary/steps.hpp"
@@ -29,19 +30,11 @@ Matrix learn_robustly(ConstMatrix signals, const RobustOptions& options, Random&
 }
 
 RobustOptions robust_options(const Call& call, Index rows, Index columns) {
-  // An atom for every few rows would learn the anomalies by heart, and so would a sparsity near
-  // the dimension. A single column gets sparsity 0, which leaves the size of its z-score.
+  // An atom for every few rows would learn the anomalies by heart.
   const Index atoms =
       integer_or(call, "atoms", std::clamp<Index>(rows / 10, 1, columns <= 8 ? 8 : 16));
-  const Index usual = columns < 2 ? 0 : std::clamp<Index>(columns / 3, 1, 3);
-  const Index sparsity = integer_or(call, "sparsity", std::min(usual, atoms));
-  if (sparsity > 0 && sparsity >= columns) {
-    throw Error("sparsity_too_large",
-                fmt::format(R"("sparsity" is {} and only {} columns vary, so every row would be )"
-                            "fitted exactly; lower it",
-                            sparsity, columns));
-  }
-  require_sparsity(sparsity, atoms, columns);
+  const Index sparsity =
+      inexact_sparsity_of(call, std::clamp<Index>(columns / 3, 1, 3), atoms, columns);
   if (rows > 1 && atoms >= rows) {
     call.warn("few_rows",
               fmt::format("{} atoms can learn {} rows by heart, anomalies included", atoms, rows));
@@ -54,7 +47,7 @@ RobustOptions robust_options(const Call& call, Index rows, Index columns) {
 
 std::string member_name(Index dictionary) { return fmt::format("atoms.{}", dictionary); }
 
-void learn_error_model(const Call& call, const Signals& signals, const FeaturesView& features) {
+void learn_error_model(const Call& call, const Signals& signals) {
   const Index sample = std::min(call.integer("sample"), signals.size());
   const auto options = robust_options(call, sample, signals.varying_columns());
   const auto workers = workers_of(call);
@@ -68,7 +61,6 @@ void learn_error_model(const Call& call, const Signals& signals, const FeaturesV
   auto model = call.model();
   for (Index d = 0; d < std::ssize(learnt); ++d) model.put_matrix(member_name(d), learnt[d].view());
   model.put_scalar("sparsity", options.learning.sparsity);
-  model.put_vector("typical", typical_values(features.raw));
   call.note("atoms", double(options.atoms));
   call.note("sparsity", double(options.learning.sparsity));
 }
@@ -76,18 +68,15 @@ void learn_error_model(const Call& call, const Signals& signals, const FeaturesV
 }  // namespace
 
 void run_dictionary_error(const Call& call) {
-  const auto features = call.input("features").features();
-  const Signals signals(call, features.values);
-  if (call.learning()) learn_error_model(call, signals, features);
+  const auto signals = Signals::of(call);
+  if (call.learning()) learn_error_model(call, signals);
 
   const auto model = call.model();
   std::vector<ConstMatrix> dictionaries(call.integer("dictionaries"));
   for (Index d = 0; d < std::ssize(dictionaries); ++d) {
     dictionaries[d] = model_matrix(model, member_name(d), Arrays::any, signals.dimension());
   }
-  auto scores = call.output("scores");
-  write_error_scores(signals, dictionaries, model_sparsity(model), features,
-                     model.vector("typical", signals.dimension()), scores, workers_of(call));
+  write_error_scores(call, signals, dictionaries, model_count(model, "sparsity"));
 }
 
 }  // namespace graphad::dictionary

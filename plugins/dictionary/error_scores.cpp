@@ -1,7 +1,7 @@
 #include "plugins/dictionary/error_scores.hpp"
 
 #include "linalg/lanes.hpp"
-#include "linalg/omp.hpp"
+#include "plugins/dictionary/reasons.hpp"
 
 namespace graphad::dictionary {
 namespace {
@@ -22,52 +22,28 @@ GRAPHAD_VECTORISED void add_residual_directions(ConstMatrix signals, ConstMatrix
   }
 }
 
-/// Turns `parts` from a direction into each column's part of the error, and returns their sum. A
-/// column that holds its typical value would make an empty reason, so its part is then cleared.
-GRAPHAD_VECTORISED double apportion_error(double* __restrict parts, const double* signal,
-                                          const double* raw, const double* typical,
-                                          Index size) noexcept {
-  double total = 0;
-#pragma omp simd reduction(+ : total)
-  for (Index j = 0; j < size; ++j) {
-    const double product = parts[j] * signal[j];
-    const double part = product > 0 ? product : 0;
-    total += part;
-    parts[j] = raw[j] == typical[j] ? 0 : part;
-  }
-  return total;
-}
-
 }  // namespace
 
-void write_error_scores(const Signals& signals, std::span<const ConstMatrix> dictionaries,
-                        Index sparsity, const FeaturesView& features,
-                        std::span<const double> typical, WritableArrays& scores,
-                        const Workers& workers) {
+void write_error_scores(const Call& call, const Signals& signals,
+                        std::span<const ConstMatrix> dictionaries, Index sparsity) {
   std::vector<Omp> coders;
+  coders.reserve(dictionaries.size());
   for (const auto atoms : dictionaries) coders.emplace_back(atoms, sparsity);
+  auto scores = call.output("scores");
   const auto score = scores.add_vector("score", signals.size());
-  const auto why = add_contributions(scores, signals.size(), features.columns, features.phrases);
+  const auto reasons = ColumnReasons::of(call, scores);
 
-  signals.for_blocks(workers, [&](Index first, ConstMatrix block) {
-    Matrix parts(block.rows, block.columns);
+  signals.for_blocks(workers_of(call), [&](Index first, ConstMatrix block) {
+    Matrix directions(block.rows, block.columns);
     for (std::size_t d = 0; d < coders.size(); ++d) {
       const auto codes = coders[d].encode(block);
-      add_residual_directions(block, dictionaries[d], codes, parts.view());
+      add_residual_directions(block, dictionaries[d], codes, directions.view());
       for (Index i = 0; i < block.rows; ++i) {
         score[first + i] += codes.error[i] / double(coders.size());
       }
     }
     for (Index i = 0; i < block.rows; ++i) {
-      const auto part = parts.row(i);
-      const auto raw = features.raw.row(first + i);
-      const double total = apportion_error(part.data(), block.row(i).data(), raw.data(),
-                                           typical.data(), block.columns);
-      for (Index place = 0; place < why.width() && total > 0; ++place) {
-        const auto j = std::int32_t(std::ranges::max_element(part) - part.begin());
-        const double share = std::min(1.0, std::exchange(part[j], 0) / total);
-        why.offer(first + i, {j, share, raw[j], typical[j]});
-      }
+      reasons.explain(first + i, block.row(i), directions.row(i));
     }
   });
 }

@@ -64,12 +64,7 @@ GRAPHAD_VECTORISED bool repeats_earlier_atom(ConstMatrix atoms, Index atom) noex
 }
 
 void replace_wasted_atoms(Matrix& atoms, ConstMatrix signals, const SparseCodes& codes) {
-  std::vector<double> power(atoms.rows);
-  for (Index k = 0; k < codes.size(); ++k) {
-    for (Index i = 0; i < codes.count[k]; ++i) {
-      power[codes.atoms_of(k)[i]] += codes.coefficients_of(k)[i] * codes.coefficients_of(k)[i];
-    }
-  }
+  const auto power = atom_power(codes, atoms.rows);
   const double negligible = 0.1 * median(power);
   const auto worst = descending_order(codes.error);
   auto next = worst.begin();
@@ -143,6 +138,21 @@ Matrix refine_atoms(ConstMatrix signals, Matrix atoms, const LearningOptions& op
 Matrix learn_atoms(ConstMatrix signals, Index count, const LearningOptions& options, Random& random,
                    const Workers& workers) {
   return refine_atoms(signals, initial_atoms(signals, count, random), options, random, workers);
+}
+
+void append_atoms(Matrix& atoms, const Matrix& more) {
+  atoms.values.insert(atoms.values.end(), more.values.begin(), more.values.end());
+  atoms.rows += more.rows;
+}
+
+std::vector<double> atom_power(const SparseCodes& codes, Index atoms) {
+  std::vector<double> power(atoms);
+  for (Index k = 0; k < codes.size(); ++k) {
+    for (Index i = 0; i < codes.count[k]; ++i) {
+      power[codes.atoms_of(k)[i]] += codes.coefficients_of(k)[i] * codes.coefficients_of(k)[i];
+    }
+  }
+  return power;
 }
 
 Matrix residuals_of(ConstMatrix signals, ConstMatrix atoms, const SparseCodes& codes) {

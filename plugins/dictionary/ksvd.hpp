@@ -40,6 +40,11 @@ void update_atoms(Matrix& atoms, SparseCodes& codes, Matrix& residuals, AtomUpda
 [[nodiscard]] Matrix learn_atoms(ConstMatrix signals, Index count, const LearningOptions& options,
                                  Random& random, const Workers& workers);
 
+void append_atoms(Matrix& atoms, const Matrix& more);
+
+/// The sum of each atom's squared coefficients.
+[[nodiscard]] std::vector<double> atom_power(const SparseCodes& codes, Index atoms);
+
 /// Y - X D
 [[nodiscard]] Matrix residuals_of(ConstMatrix signals, ConstMatrix atoms, const SparseCodes& codes);
 

@@ -1,10 +1,33 @@
 sources = files(
+  'atom_diagnostics.cpp',
+  'atom_usage.cpp',
+  'checks.cpp',
+  'classifier.cpp',
   'dictionary_error.cpp',
+  'error_filter.cpp',
   'error_scores.cpp',
   'ksvd.cpp',
+  'label_consistent.cpp',
+  'lc_ksvd.cpp',
+  'learn_dictionary.cpp',
   'module.cpp',
+  'online.cpp',
+  'reasons.cpp',
+  'select.cpp',
   'signals.cpp',
+  'sparse_code.cpp',
+  'toddler.cpp',
+  'usefulness_filter.cpp',
 )
 manifests = files(
+  'atom_diagnostics.json',
   'dictionary_error.json',
+  'error_filter.json',
+  'lc_ksvd.json',
+  'learn_dictionary.json',
+  'select.json',
+  'sparse_code.json',
+  'toddler.json',
+  'usefulness_filter.json',
 )
+needs = [json]

@@ -1,35 +1,30 @@
 #include "plugins/dictionary/signals.hpp"
 
-#include <fmt/core.h>
-
 #include "linalg/lanes.hpp"
 
 namespace graphad::dictionary {
-namespace {
-
-bool scales_columns(const Call& call) {
-  return call.is("scale", "columns") || call.is("scale", "both");
-}
-
-[[noreturn]] void refuse_model(const std::string& array) {
-  throw Error("bad_model",
-              fmt::format(R"(the model's array "{}" is damaged; fit the model again)", array));
-}
-
-}  // namespace
 
 Preparation Preparation::of(const Call& call, ConstMatrix table) {
-  if (call.learning() && scales_columns(call)) {
-    auto model = call.model();
-    Scaling::fit(table).save(model);
+  auto model = call.model();
+  if (call.learning()) {
+    const bool both = call.is("scale", "both");
+    Preparation fitted{.unit_rows = both || call.is("scale", "rows")};
+    if (both || call.is("scale", "columns")) fitted.scaling = Scaling::fit(table);
+    fitted.save(model);
   }
-  return load(call, table.columns);
+  return load(model, table.columns);
 }
 
-Preparation Preparation::load(const Call& call, Index columns) {
-  Preparation preparation{.unit_rows = call.is("scale", "rows") || call.is("scale", "both")};
-  if (scales_columns(call)) preparation.scaling = Scaling::load(call.model(), columns);
+Preparation Preparation::load(const Arrays& saved, Index columns) {
+  Preparation preparation;
+  if (saved.has("scaling.mean")) preparation.scaling = Scaling::load(saved, columns);
+  preparation.unit_rows = saved.has("unit_rows") && saved.scalar<std::uint8_t>("unit_rows") != 0;
   return preparation;
+}
+
+void Preparation::save(WritableArrays& model) const {
+  if (scaling) scaling->save(model);
+  model.put_scalar("unit_rows", std::uint8_t(unit_rows));
 }
 
 void Preparation::apply(std::span<const double> row, std::span<double> signal) const {
@@ -40,9 +35,9 @@ void Preparation::apply(std::span<const double> row, std::span<double> signal) c
   }
   if (unit_rows) {
     lanes::normalise(signal.data(), std::ssize(signal));
-  } else if (!scaling && !(lanes::dot(row.data(), row.data(), std::ssize(row)) < 1e200)) {
+  } else if (!scaling && !(lanes::dot(row.data(), row.data(), std::ssize(row)) < 1e100)) {
     throw Error("value_too_large",
-                R"(a row is longer than 1e100, too long to square; set "scale" to "columns")");
+                R"(an unscaled row may be at most 1e50 long; set "scale" to "columns")");
   }
 }
 
@@ -69,36 +64,13 @@ void Signals::for_blocks(const Workers& workers,
   });
 }
 
-Index integer_or(const Call& call, const char* name, Index automatic) {
-  return call.is(name, "auto") ? automatic : call.integer(name);
-}
-
-void require_sparsity(Index sparsity, Index atoms, Index dimension) {
-  if (sparsity > dimension) {
-    throw Error("sparsity_too_large",
-                fmt::format(R"("sparsity" is {}, but the rows have only {} columns; lower it)",
-                            sparsity, dimension));
-  }
-  if (sparsity > atoms) {
-    throw Error(
-        "sparsity_too_large",
-        fmt::format(R"("sparsity" is {}, but there are only {} atoms; lower it)", sparsity, atoms));
-  }
-}
-
-ConstMatrix model_matrix(const Arrays& model, const std::string& name, Index rows, Index columns) {
-  const auto matrix = model.matrix(name, rows, columns);
-  const auto moderate = [](double value) { return std::abs(value) < 1e100; };
-  if (matrix.rows > most_atoms || !std::ranges::all_of(matrix.flat(), moderate)) {
-    refuse_model(name);
-  }
-  return matrix;
-}
-
-Index model_sparsity(const Arrays& model) {
-  const auto sparsity = model.scalar<Index>("sparsity");
-  if (sparsity < 0) refuse_model("sparsity");
-  return sparsity;
+void Signals::for_each_code(
+    const Omp& omp, const Workers& workers,
+    const std::function<void(Index, const SparseCodes&, Index)>& body) const {
+  for_blocks(workers, [&](Index first, ConstMatrix block) {
+    const auto codes = omp.encode(block);
+    for (Index i = 0; i < block.rows; ++i) body(first + i, codes, i);
+  });
 }
 
 }  // namespace graphad::dictionary

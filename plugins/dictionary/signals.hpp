@@ -4,8 +4,7 @@
 #include <graphad/plugin.hpp>
 #include <optional>
 
-#include "support/matrix.hpp"
-#include "support/parallel.hpp"
+#include "linalg/omp.hpp"
 #include "support/scaling.hpp"
 
 namespace graphad::dictionary {
@@ -15,12 +14,14 @@ struct Preparation {
   std::optional<Scaling> scaling{};
   bool unit_rows = false;
 
-  /// Follows the step's parameter `scale`. The column statistics are fitted to `table` and saved
-  /// when the step is learning, and are read from its model.
+  /// That of the step's model. A step that is learning first fits it as its `scale` says.
   [[nodiscard]] static Preparation of(const Call& call, ConstMatrix table);
-  [[nodiscard]] static Preparation load(const Call& call, Index columns);
+  /// From a model or a dictionary. Rows are left alone if that says nothing.
+  [[nodiscard]] static Preparation load(const Arrays& saved, Index columns);
 
-  /// Throws Error on an unscaled value whose square could overflow.
+  void save(WritableArrays& model) const;
+
+  /// Throws Error on an unscaled row whose square could overflow.
   void apply(std::span<const double> row, std::span<double> signal) const;
 };
 
@@ -29,8 +30,11 @@ struct Signals {
   ConstMatrix table;
   Preparation preparation;
 
-  Signals(const Call& call, ConstMatrix rows)
-      : table(rows), preparation(Preparation::of(call, rows)) {}
+  /// The step's `features`.
+  [[nodiscard]] static Signals of(const Call& call) {
+    const auto values = call.input("features").features().values;
+    return {values, Preparation::of(call, values)};
+  }
 
   [[nodiscard]] Index size() const { return table.rows; }
   [[nodiscard]] Index dimension() const { return table.columns; }
@@ -41,23 +45,9 @@ struct Signals {
   /// Calls body(first row, signals) for runs of rows that fit the cache, on any thread.
   void for_blocks(const Workers& workers,
                   const std::function<void(Index, ConstMatrix)>& body) const;
+  /// Calls body(row, codes, the row's place in `codes`) for every row, on any thread.
+  void for_each_code(const Omp& omp, const Workers& workers,
+                     const std::function<void(Index, const SparseCodes&, Index)>& body) const;
 };
-
-/// An integer parameter that may be "auto".
-[[nodiscard]] Index integer_or(const Call& call, const char* name, Index automatic);
-
-/// Throws Error unless `sparsity` atoms can be chosen from `atoms` in so many dimensions.
-void require_sparsity(Index sparsity, Index atoms, Index dimension);
-
-/// A matrix of a model, which may come from a file: throws Error unless it has this shape, at most
-/// `most_atoms` rows and finite entries.
-[[nodiscard]] ConstMatrix model_matrix(const Arrays& model, const std::string& name, Index rows,
-                                       Index columns);
-
-/// The model's `sparsity`; throws Error if it is negative.
-[[nodiscard]] Index model_sparsity(const Arrays& model);
-
-/// Gram matrices take the square of this.
-inline constexpr Index most_atoms = 8192;
 
 }  // namespace graphad::dictionary

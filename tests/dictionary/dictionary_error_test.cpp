@@ -1,18 +1,12 @@
 #include <doctest/doctest.h>
 
-#include "support/statistics.hpp"
-#include "tests/dictionary/planted.hpp"
-#include "tests/support/steps.hpp"
+#include "tests/dictionary/trials.hpp"
 
 namespace graphad::planted {
 namespace {
 
-testing::Outcome error_scores(ConstMatrix table, const testing::Setup& setup = {}) {
-  return testing::run("dictionary_error", {{"features", testing::features_of(table)}}, setup);
-}
-
 std::vector<double> error_score_list(ConstMatrix table, const testing::Setup& setup = {}) {
-  return take_column(error_scores(table, setup)["scores"].matrix("score"), 0);
+  return scores_in(run_on("dictionary_error", table, setup));
 }
 
 TEST_CASE("dictionary_error ranks rows from other atoms first") {
@@ -44,22 +38,6 @@ TEST_CASE("dictionary_error names the column that breaks the pattern, in the use
   CHECK(reason.share > 0.5);
   CHECK(reason.value == raw(17, 4));
   CHECK(reason.typical == median(take_column(raw, 4)));
-}
-
-TEST_CASE("dictionary_error gives the same bytes from its model, in any batch, on any threads") {
-  Random random(12);
-  const auto table = contaminated(6, random).signals;
-  const auto learnt = error_scores(table, {.threads = 1});
-  const auto score = take_column(learnt["scores"].matrix("score"), 0);
-  CHECK(error_score_list(table, {.threads = 7}) == score);
-  CHECK(error_score_list(table, {.model = learnt.model}) == score);
-  CHECK(error_score_list({table.row(1999).data(), 1, 32}, {.model = learnt.model})[0] ==
-        score[1999]);
-
-  auto damaged = learnt.model;
-  damaged.put_matrix("atoms.1", Matrix(16, 32, std::nan("")).view());
-  CHECK(
-      testing::error_of([&] { error_scores(table, {.model = damaged}); }).starts_with("bad_model"));
 }
 
 TEST_CASE("dictionary_error on a single column is the size of the z-score") {

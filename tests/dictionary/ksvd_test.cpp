@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "tests/dictionary/planted.hpp"
+#include "tests/dictionary/trials.hpp"
 
 namespace graphad::planted {
 namespace {
@@ -38,14 +38,9 @@ TEST_CASE("K-SVD turns a single atom into the leading singular vector at once") 
 }
 
 TEST_CASE("learning recovers a planted dictionary") {
-  Random random(8);
-  const auto truth = gaussian_atoms(50, 20, random);
-  const auto signals = noisy_signals(truth, 1500, 3, random);
-  dictionary::LearningOptions options{.sparsity = 3, .iterations = 50, .replace_atoms = true};
-  SUBCASE("by AK-SVD") {}
-  SUBCASE("by K-SVD") { options.update = AtomUpdate::exact; }
-  SUBCASE("in batches") { options.batch = 1000; }
-  CHECK(recovered(truth, dictionary::learn_atoms(signals, 50, options, random, {})) >= 0.88);
+  CHECK(learning_trial(8, AtomUpdate::approximate) >= 0.88);
+  CHECK(learning_trial(8, AtomUpdate::exact) >= 0.88);
+  CHECK(learning_trial(8, AtomUpdate::approximate, 1000) >= 0.88);
 }
 
 TEST_CASE("too few distinct signals still give unit atoms") {

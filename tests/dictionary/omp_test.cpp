@@ -2,18 +2,10 @@
 
 #include <doctest/doctest.h>
 
-#include "tests/dictionary/planted.hpp"
+#include "tests/dictionary/trials.hpp"
 
 namespace graphad::planted {
 namespace {
-
-std::vector<double> dense_code(const SparseCodes& codes, Index signal, Index atoms) {
-  std::vector<double> code(atoms);
-  for (Index k = 0; k < codes.count[signal]; ++k) {
-    code[codes.atoms_of(signal)[k]] = codes.coefficients_of(signal)[k];
-  }
-  return code;
-}
 
 /// OMP on the residual itself, with each least-squares fit found by coordinate descent.
 std::vector<double> textbook_omp(ConstMatrix atoms, std::span<const double> signal,
@@ -50,15 +42,7 @@ TEST_CASE("both forms of OMP equal the textbook's") {
   }
 }
 
-TEST_CASE("OMP recovers nearly all noiseless codes") {
-  Random random(2);
-  const auto atoms = gaussian_atoms(64, 32, random);
-  const auto truth = gaussian_codes(1000, 64, 4, random);
-  const auto codes = Omp(atoms, 4).encode(combine(truth, atoms));
-  int exact = 0;
-  for (Index k = 0; k < 1000; ++k) exact += distance(dense_code(codes, k, 64), truth.row(k)) < 1e-6;
-  CHECK(exact >= 980);
-}
+TEST_CASE("OMP recovers nearly all noiseless codes") { CHECK(omp_trial(2) >= 0.98); }
 
 TEST_CASE("OMP stops at dependent atoms, and gives a zero signal no code") {
   const auto codes =

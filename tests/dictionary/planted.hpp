@@ -101,4 +101,49 @@ inline Contaminated contaminated(Index odd_atoms, Random& random) {
   return set;
 }
 
+struct TwoClasses {
+  Matrix signals;
+  std::vector<std::int32_t> labels;
+};
+
+/// Unit signals in 20 dimensions, 30% of them of class 1. Each is a positive combination of 3 of
+/// its class's 8 atoms. After the first `steady` signals the atoms turn evenly, by `turn` in all,
+/// towards unrelated ones.
+inline TwoClasses two_classes(Index count, Index steady, double turn, Random& random) {
+  const auto start = gaussian_atoms(16, 20, random);
+  const auto end = gaussian_atoms(16, 20, random);
+  TwoClasses set{Matrix(count, 20), {}};
+  for (Index k = 0; k < count; ++k) {
+    const double angle = k < steady ? 0 : turn * double(k - steady) / double(count - steady);
+    set.labels.push_back(random.uniform() < 0.3 ? 1 : 0);
+    for (const auto own : random.sample(8, 3)) {
+      const Index atom = 8 * set.labels.back() + own;
+      const double x = random.uniform(0.5, 1.5);
+      for (Index i = 0; i < 20; ++i) {
+        set.signals(k, i) +=
+            x * (std::cos(angle) * start(atom, i) + std::sin(angle) * end(atom, i));
+      }
+    }
+  }
+  add_noise(set.signals, 20, random);
+  to_unit_rows(set.signals);
+  return set;
+}
+
+/// The mean of the two classes' recalls, where a support above a half means class 1.
+inline double balanced_accuracy(std::span<const double> support,
+                                std::span<const std::int32_t> labels) {
+  const auto ones = double(std::ranges::count(labels, 1));
+  double accuracy = 0;
+  for (std::size_t k = 0; k < labels.size(); ++k) {
+    if ((support[k] > 0.5) != (labels[k] == 1)) continue;
+    accuracy += 0.5 / (labels[k] == 1 ? ones : double(labels.size()) - ones);
+  }
+  return accuracy;
+}
+
+inline ConstMatrix row_range(ConstMatrix matrix, Index first, Index count) {
+  return {matrix.row(first).data(), count, matrix.columns};
+}
+
 }  // namespace graphad::planted

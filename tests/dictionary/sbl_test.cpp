@@ -2,8 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "support/statistics.hpp"
-#include "tests/dictionary/planted.hpp"
+#include "tests/dictionary/trials.hpp"
 
 namespace graphad::planted {
 namespace {
@@ -47,21 +46,9 @@ TEST_CASE("without pruning, each EM step raises the likelihood") {
 }
 
 TEST_CASE("SBL finds the code and the noise without being told the sparsity") {
-  Random random(5);
-  std::vector<double> errors;
-  std::vector<double> noise_ratios;
-  for (int problem = 0; problem < 30; ++problem) {
-    const auto atoms = gaussian_atoms(64, 32, random);
-    const auto truth = gaussian_codes(1, 64, 5, random);
-    auto signal = combine(truth, atoms);
-    const double sigma = add_noise(signal, 40, random);
-    const auto code = sbl(atoms, signal.values);
-    errors.push_back(distance(code.coefficients, truth.values) /
-                     std::sqrt(inner(truth.values, truth.values)));
-    noise_ratios.push_back(code.noise / sigma);
-  }
-  CHECK(median(errors) < 0.01);
-  CHECK(std::abs(median(noise_ratios) - 1) < 0.3);
+  const auto trial = sbl_trial(5);
+  CHECK(trial.relative_error < 0.01);
+  CHECK(std::abs(trial.noise_ratio - 1) < 0.3);
 }
 
 TEST_CASE("SBL takes zero and huge signals, and repeated atoms") {

@@ -93,7 +93,7 @@ struct Pursuit {
     best[2] = best[2] > best[3] ? best[2] : best[3];
     best[0] = best[0] > best[2] ? best[0] : best[2];
     const double top = std::max(std::max(best[0][0], best[0][1]), std::max(best[0][2], best[0][3]));
-    return index_bits - (std::bit_cast<Index>(top) & index_bits);
+    return std::min(padded - 1, index_bits - (std::bit_cast<Index>(top) & index_bits));
   }
 
   /// Writes one signal's code. `gram_of(atom, place)` gives an atom's products with all atoms.
@@ -119,7 +119,7 @@ struct Pursuit {
         pivot -= sum * row[i];
         match -= sum * forward[i];
       }
-      if (pivot < 1e-10 || match * match <= 1e-20 * energy) break;
+      if (!(pivot >= 1e-10 && match * match > 1e-20 * energy)) break;
 
       atoms[k] = std::int32_t(atom);
       if (k + 1 < width) gram_row[k] = gram_of(atom, k);

@@ -18,7 +18,7 @@ test_support = declare_dependency(
 )
 
 # One program for each folder. Its meson.build sets `sources`, and `needs` for what it links.
-foreach suite : families + ['formats', 'host', 'jobs', 'numerics']
+foreach suite : families + ['formats', 'host', 'jobs', 'numerics', 'writers']
   if not fs.exists(suite / 'meson.build')
     continue
   endif

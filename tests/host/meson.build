@@ -1,0 +1,6 @@
+sources = files(
+  'parameters_test.cpp',
+  'pipeline_test.cpp',
+  'statistics_test.cpp',
+  'workers_test.cpp',
+)

@@ -52,6 +52,12 @@ def measure(command: Sequence[str | Path], threads: int = 1, repeats: int = 1) -
     return min(runs, key=lambda run: run.seconds)
 
 
+def figures(program: str, *arguments: str | Path) -> dict[str, float]:
+    """Runs one of the benchmarks' own programs, which prints a name and a figure on each line."""
+    lines = measure([BUILD / "benchmarks" / program, *arguments]).output.splitlines()
+    return {name: float(figure) for name, figure in map(str.split, lines)}
+
+
 class Targets:
     """Prints each figure beside its target, and exits with 1 if any fell short."""
 

@@ -2,6 +2,7 @@ public_include = include_directories('include')
 private_include = include_directories('include', 'src')
 
 numerics_sources = files(
+  'src/support/classes.cpp',
   'src/support/parallel.cpp',
   'src/support/random.cpp',
   'src/support/scaling.cpp',

@@ -1,0 +1,28 @@
+// From held-out class shares to the probability that a label is wrong.
+#pragma once
+
+#include "support/matrix.hpp"
+#include "support/parallel.hpp"
+
+namespace graphad::connectivity {
+
+/// A row's true class is c with probability q_c, proportional to (share_c + 0.01)^sharpness. Its
+/// label is then moved with probability flip_rate_c, to any other class alike.
+/// Shares are learnt from the noisy labels, so they are too flat; the sharpness undoes that.
+struct NoiseModel {
+  double sharpness = 1;
+  std::vector<double> flip_rate;
+
+  /// Maximum likelihood on `rows`, which are labelled. The classes share one rate unless separate
+  /// rates win by the Bayesian information criterion, as when only bad accounts were missed.
+  [[nodiscard]] static NoiseModel fit(ConstMatrix shares, std::span<const std::int32_t> label,
+                                      std::span<const std::int32_t> rows, const Workers& workers);
+
+  [[nodiscard]] double probability_wrong(std::span<const double> shares, std::int32_t label) const;
+
+  void save(WritableArrays& model) const;
+  /// Throws Error unless the model is sound and has this many classes.
+  [[nodiscard]] static NoiseModel load(const Arrays& model, Index classes);
+};
+
+}  // namespace graphad::connectivity

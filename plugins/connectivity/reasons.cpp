@@ -1,0 +1,78 @@
+#include "plugins/connectivity/reasons.hpp"
+
+#include <cmath>
+
+#include "support/classes.hpp"
+#include "support/scaling.hpp"
+#include "support/statistics.hpp"
+
+namespace graphad::connectivity {
+
+Dissent Dissent::of(const Csr& graph, std::span<const std::int32_t> label, Index row) {
+  Dissent dissent;
+  std::array<double, shown> heaviest{};
+  for (Index entry = graph.start[row]; entry < graph.start[row + 1]; ++entry) {
+    auto other = graph.neighbour[entry];
+    if (label[other] == LabelsView::unknown) continue;
+    ++dissent.labelled;
+    if (label[other] == label[row]) continue;
+    ++dissent.disagreeing;
+    double weight = graph.weight[entry];
+    for (Index place = 0; place < shown && other >= 0; ++place) {
+      if (dissent.nearest[place] >= 0 && weight <= heaviest[place]) continue;
+      std::swap(other, dissent.nearest[place]);
+      std::swap(weight, heaviest[place]);
+    }
+  }
+  return dissent;
+}
+
+void learn_profiles(WritableArrays& model, const FeaturesView& features,
+                    std::span<const std::int32_t> label, Index classes) {
+  constexpr Index most_rows = 1001;  // Enough for a median, and a wide table is not copied whole.
+  if (features.columns.empty()) return;
+  const auto median = model.add_matrix("median", classes, features.values.columns);
+  const auto raw_median = model.add_matrix("raw_median", classes, features.values.columns);
+  const auto members = rows_by_class(label, classes);
+  for (Index c = 0; c < classes; ++c) {
+    const auto size = std::ssize(members[c]);
+    std::vector<std::int32_t> sample(std::min(size, most_rows));
+    for (Index i = 0; i < std::ssize(sample); ++i) {
+      sample[i] = members[c][i * size / std::ssize(sample)];
+    }
+    std::ranges::copy(typical_values(take_rows(features.values, sample)), median.row(c).begin());
+    std::ranges::copy(typical_values(take_rows(features.raw, sample)), raw_median.row(c).begin());
+  }
+  model.put_vector("deviation", Scaling::fit(features.values).deviation);
+}
+
+ClassProfiles::ClassProfiles(const Arrays& model, const FeaturesView& features, Index classes)
+    : features_(features) {
+  if (features.columns.empty()) return;
+  median_ = model.matrix("median", classes, features.values.columns);
+  raw_median_ = model.matrix("raw_median", classes, features.values.columns);
+  deviation_ = model.vector("deviation", features.values.columns);
+}
+
+void ClassProfiles::explain(Index row, std::int32_t own, std::int32_t rival, double share,
+                            const Contributions& why) const {
+  // The terms of a linear discriminant with independent columns.
+  std::vector<double> pull(deviation_.size());
+  double total = 0;
+  for (Index j = 0; j < std::ssize(pull); ++j) {
+    const double from_own = (features_.values(row, j) - median_(own, j)) / deviation_[j];
+    const double from_rival = (features_.values(row, j) - median_(rival, j)) / deviation_[j];
+    const double lead = from_own * from_own - from_rival * from_rival;
+    pull[j] = lead > 0 && std::isfinite(lead) ? lead : 0;
+    total += pull[j];
+  }
+  for (std::int32_t j = 0; j < std::ssize(pull); ++j) {
+    if (pull[j] == 0) continue;
+    why.offer(row, {.cause = j,
+                    .share = share * pull[j] / total,
+                    .value = features_.raw(row, j),
+                    .typical = raw_median_(own, j)});
+  }
+}
+
+}  // namespace graphad::connectivity

@@ -1,0 +1,39 @@
+#include <doctest/doctest.h>
+
+#include "tests/support/classes.hpp"
+
+namespace graphad::testing {
+
+TEST_CASE("blend weighs evidence by its error, and fades rows with little support") {
+  const auto rows = numbered_rows(4);
+  const auto labels = labels_of(rows, {0, 1, -1, -1});
+  // The errors are 2 * 0.2^2 and 2 * 0.25^2. Only the second has a view on row 2, and none on 3.
+  const auto good = evidence_of(labels, Matrix{{0.4, 0.1}, {0.2, 0.8}, {0, 0}, {0, 0}});
+  const auto fair = evidence_of(labels, Matrix{{0.75, 0.25}, {1, 3}, {0.3, 0.1}, {0, 0}});
+  const auto support = graph_of(rows, {{0, 1, 0.03}, {1, 2, 0.01}});
+  const Inputs inputs{{"evidence", good}, {"evidence", fair}, {"support", support}};
+  auto labelled = inputs;
+  labelled.emplace_back("labels", labels);
+  const std::string with = R"({"selectivity": 2, "half_support": 0.01})";
+
+  const auto outcome = run("blend", labelled, {.with = with});
+
+  const double lesser = std::exp(-2 * (0.125 / 0.08 - 1));
+  const double own = (0.8 + 0.75 * lesser) / (1 + lesser);
+  const Matrix expected{
+      {0.75 * own, 0.75 * (1 - own)}, {0.8 * (1 - own), 0.8 * own}, {0.375, 0.125}, {0, 0}};
+  CHECK(largest_gap(outcome["evidence"].matrix("values"), expected) < 1e-9);
+  const auto again = run("blend", inputs, {.with = with, .model = outcome.model});
+  CHECK(largest_gap(again["evidence"].matrix("values"), expected) < 1e-9);
+}
+
+TEST_CASE("blend refuses evidence for other classes") {
+  const auto labels = labels_of(numbered_rows(2), {0, 1});
+  auto evidence = evidence_of(labels, Matrix{{1, 0}, {0, 1}});
+  evidence.put_texts("classes", Texts{"1", "0"});
+  CHECK(error_of([&] {
+          run("blend", {{"evidence", evidence}, {"labels", labels}});
+        }).starts_with("different_classes"));
+}
+
+}  // namespace graphad::testing

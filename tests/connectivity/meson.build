@@ -1,0 +1,1 @@
+sources = files('blend_test.cpp', 'connectivity_test.cpp', 'label_doubt_test.cpp', 'metric_test.cpp')

@@ -10,6 +10,7 @@ const std::vector<Generator>& generators() {
   static const std::vector<Generator> all{
       {"transactions", "a month of payments with rings, fans and cliques", generate_transactions},
       {"graphs", "a collection of small graphs, some with a ring or a clique", generate_graphs},
+      {"core", "points in two classes, with wrong labels, a fringe and outliers", generate_core},
   };
   return all;
 }

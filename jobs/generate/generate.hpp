@@ -33,4 +33,9 @@ void generate_transactions(const GenerateOptions& options);
 /// bad graph holds. labels.csv: the labels of a quarter of the graphs.
 void generate_graphs(const GenerateOptions& options);
 
+/// table.csv and labels.csv: a dense square of one class inside a sparse frame of another, with 12
+/// wrong labels and 10 far outliers. truth.csv marks the wrong labels. kinds.csv: each point's
+/// kind.
+void generate_core(const GenerateOptions& options);
+
 }  // namespace graphad

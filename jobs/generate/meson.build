@@ -1,4 +1,5 @@
 jobs_sources += files(
+  'core.cpp',
   'generate.cpp',
   'graphs.cpp',
   'transactions.cpp',

@@ -1,4 +1,5 @@
 numerics_sources += files(
+  'laplacian.cpp',
   'harmonic.cpp',
   'components.cpp',
   'csr.cpp',

@@ -1,0 +1,41 @@
+// From a harmonic solution to a value of type `evidence`.
+#pragma once
+
+#include <graphad/plugin.hpp>
+
+#include "support/matrix.hpp"
+
+namespace graphad::harmonic {
+
+/// The classes that a step learnt, and how many labelled rows each had.
+struct Classes {
+  TextView names;
+  std::int32_t positive = LabelsView::unknown;
+  std::span<const double> sizes;
+
+  static void save(const LabelsView& labels, WritableArrays& model);
+  /// Views the model. Throws Error if it is not sound.
+  [[nodiscard]] static Classes load(const Arrays& model);
+};
+
+/// Throws Error unless the model has this matrix, with every entry in [0, 1].
+[[nodiscard]] ConstMatrix load_fitted(const Arrays& model, Index rows, Index classes);
+
+/// Divides each class's evidence by its size, keeping each row's sum.
+void balance(Matrix& evidence, const Classes& classes);
+
+/// Fills each row up to 1 with the base rates, which equals solving with labels centred on them.
+/// If only one class has rows, the rest goes to the others.
+void centre(Matrix& evidence, const Classes& classes);
+
+/// Fills each labelled row up to 1 with the other classes, so that their sum is the published
+/// score, 1 - F[i, y_i].
+void blame_other_classes(Matrix& fitted, std::span<const std::int32_t> labels);
+
+/// Notes how often held-out evidence gives a row its own label, and warns if that is near chance.
+void note_accuracy(const Call& call, ConstMatrix held_out, std::span<const std::int32_t> labels,
+                   const Classes& classes);
+
+void put_evidence(const Call& call, ConstMatrix evidence, const Classes& classes);
+
+}  // namespace graphad::harmonic

@@ -1,0 +1,163 @@
+// The three harmonic steps, which differ only in their label weight and gamma.
+#include "graph/harmonic.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "plugins/harmonic/edge_weights.hpp"
+#include "plugins/harmonic/evidence.hpp"
+#include "plugins/harmonic/known_cases.hpp"
+#include "plugins/harmonic/steps.hpp"
+
+namespace graphad::harmonic {
+namespace {
+
+struct RowLabels {
+  std::vector<std::int32_t> label;
+  std::vector<std::uint8_t> trusted;
+};
+
+void save_labelled_ids(const LabelsView& labels, TextView ids, WritableArrays& model) {
+  Texts known;
+  RowLabels theirs;
+  for (Index i = 0; i < ids.size(); ++i) {
+    if (labels.label[i] < 0) continue;
+    known.push_back(ids[i]);
+    theirs.label.push_back(labels.label[i]);
+    theirs.trusted.push_back(labels.trusted.empty() ? 0 : labels.trusted[i]);
+  }
+  model.put_texts("known.ids", known);
+  model.put_vector("known.label", theirs.label);
+  model.put_vector("known.trusted", theirs.trusted);
+}
+
+/// The model's labels, on those of its ids that occur among `ids`.
+RowLabels recall_labels(const Arrays& model, TextView ids, const Classes& classes) {
+  const TextView known = model.texts("known.ids");
+  const auto label = model.vector<std::int32_t>("known.label", known.size());
+  const auto trusted = model.vector<std::uint8_t>("known.trusted", known.size());
+  std::unordered_map<std::string_view, Index> places;
+  for (Index i = 0; i < known.size(); ++i) {
+    if (label[i] < 0 || label[i] >= classes.names.size()) {
+      throw Error("bad_model",
+                  "the model has a label that is not one of its classes; fit it again");
+    }
+    places.emplace(known[i], i);
+  }
+
+  RowLabels recalled{std::vector(ids.size(), LabelsView::unknown),
+                     std::vector<std::uint8_t>(ids.size())};
+  for (Index i = 0; i < ids.size(); ++i) {
+    const auto found = places.find(ids[i]);
+    if (found == places.end()) continue;
+    recalled.label[i] = label[found->second];
+    recalled.trusted[i] = trusted[found->second];
+  }
+  return recalled;
+}
+
+void finish_evidence(const Call& call, Matrix evidence, const Classes& classes) {
+  if (call.flag("balanced")) balance(evidence, classes);
+  if (call.flag("centred")) centre(evidence, classes);
+  put_evidence(call, evidence, classes);
+}
+
+void describe_solution(const Call& call, const HarmonicSolution& solution) {
+  solution.report.tell(call);
+  if (!call.flag("in_sample")) {
+    call.note("held_out",
+              solution.folds == 0 ? "exactly" : fmt::format("in {} folds", solution.folds));
+  }
+  call.note("undecided", double(solution.undecided_nodes));
+  if (solution.undecided_nodes == 0) return;
+  call.warn(
+      "undecided",
+      fmt::format("{} of {} rows are undecided: {} has {} component{} with no label",
+                  solution.undecided_nodes, solution.fitted.rows, call.input("graph").name(),
+                  solution.undecided_components, solution.undecided_components == 1 ? "" : "s"));
+}
+
+void solve_on_graph(const Call& call, const LabelsView& labels, const Classes& classes,
+                    const HarmonicOptions& options) {
+  const WeightedGraph weighted = weighted_graph(call);
+  HarmonicSolution solution = harmonic_solution(weighted.graph, labels, options, workers_of(call));
+  describe_solution(call, solution);
+  explain_by_known_cases(call, weighted.graph, labels, solution.fitted);
+
+  if (call.learning() && call.input("graph").has("similarity")) {
+    Port model = call.model();
+    model.put_matrix("fitted", solution.fitted.view());
+    model.put_vector("label", labels.label);
+    weighted.save_weighting(model);
+  }
+  if (call.flag("in_sample")) {
+    blame_other_classes(solution.held_out, labels.label);
+  } else {
+    note_accuracy(call, solution.held_out, labels.label, classes);
+  }
+  finish_evidence(call, std::move(solution.held_out), classes);
+}
+
+/// F(x) = sum_j w_xj F[j] / (sum_j w_xj + gamma): what x would get as one more unlabelled node,
+/// if it did not move the others.
+void extend_to_new_rows(const Call& call, const Classes& classes, double gamma) {
+  const Port model = call.model();
+  const LabelsView reference{model.vector<std::int32_t>("label"), classes.names, classes.positive};
+  const ConstMatrix fitted = load_fitted(model, std::ssize(reference.label), classes.names.size());
+  const Links links = weighted_links(call, fitted.rows);
+
+  Matrix evidence(links.row.rows, fitted.columns);
+  for (Index i = 0; i < evidence.rows; ++i) {
+    double total = gamma;
+    for (const double weight : links.weight.row(i)) total += weight;
+    for (Index j = 0; j < links.row.columns && total > 0; ++j) {
+      for (Index c = 0; c < fitted.columns; ++c) {
+        evidence(i, c) += links.weight(i, j) / total * fitted(links.row(i, j), c);
+      }
+    }
+  }
+  explain_by_links(call, links, reference, fitted);
+  finish_evidence(call, std::move(evidence), classes);
+}
+
+void spread_labels(const Call& call, double label_weight, double gamma) {
+  const HarmonicOptions options{.label_weight = label_weight,
+                                .gamma = gamma,
+                                .solver = solver_choice(call.text("solver")),
+                                .folds = call.flag("in_sample") ? 0 : call.integer("folds"),
+                                .seed = call.seed()};
+  const Port graph = call.input("graph");
+  Port model = call.model();
+  if (call.learning()) {
+    const LabelsView labels = call.input("labels").labels();
+    Classes::save(labels, model);
+    if (!graph.has("similarity")) save_labelled_ids(labels, graph.ids(), model);
+    solve_on_graph(call, labels, Classes::load(model), options);
+    return;
+  }
+
+  const Classes classes = Classes::load(model);
+  if (graph.has("similarity")) {
+    extend_to_new_rows(call, classes, gamma);
+    return;
+  }
+  const auto [label, trusted] = recall_labels(model, graph.ids(), classes);
+  call.note("known_ids",
+            double(std::ssize(label) - std::ranges::count(label, LabelsView::unknown)));
+  solve_on_graph(call, {label, classes.names, classes.positive, trusted}, classes, options);
+}
+
+}  // namespace
+
+void run_harmonic(const Call& call) { spread_labels(call, HarmonicOptions::clamped, 0); }
+
+void run_regularized_harmonic(const Call& call) {
+  spread_labels(call, HarmonicOptions::clamped, call.number("gamma"));
+}
+
+void run_soft_harmonic(const Call& call) {
+  spread_labels(call, call.number("label_weight"), call.number("gamma"));
+}
+
+}  // namespace graphad::harmonic

@@ -12,7 +12,7 @@ subdir('generate')
 subdir('input')
 subdir('presets')
 
-foreach name, input : {'presets': presets + files('methods.json'), 'methods': files('methods.json')}
+foreach name, input : {'presets': presets, 'methods': files('methods.json')}
   jobs_sources += custom_target(
     input: input,
     output: name + '_embedded.hpp',

@@ -1,2 +1,5 @@
 presets = files(
+  'transactions.json',
+  'transactions_known.json',
+  'transactions_labelled.json',
 )

@@ -1,0 +1,59 @@
+// A classifier for each class, and how their two learners and the prior are weighed.
+#pragma once
+
+#include "plugins/ensemble/classifier.hpp"
+#include "plugins/ensemble/clues.hpp"
+#include "plugins/ensemble/lessons.hpp"
+
+namespace graphad::ensemble {
+
+struct Weighing {
+  double trees_share = 0.5;  ///< Of the blended chance; the rest is the regression's.
+  double prior_weight = 0;   ///< Log-odds of being bad that one unit of prior surprisal adds.
+  double prior_centre = 0;   ///< The surprisal that adds nothing.
+};
+
+/// Of two classes only one has a classifier: the bad one, or else the second.
+class Panel {
+ public:
+  struct Scratch {
+    std::vector<double> clues;
+    std::vector<Classifier::Pushes> pushes;
+    std::vector<double> parts;
+    Tally tally;
+  };
+
+  Panel(Index classes, std::int32_t positive);
+
+  [[nodiscard]] Index size() const { return std::ssize(classifiers_); }
+  [[nodiscard]] std::int32_t class_of(Index member) const;
+  [[nodiscard]] Classifier& operator[](Index member) { return classifiers_[member]; }
+
+  /// Writes the row's chance of each class, and what speaks for the bad class or else the
+  /// likeliest.
+  void judge(const Clues& clues, Index row, const Weighing& weighing, std::span<double> chances,
+             const Contributions& why, Scratch& scratch) const;
+
+ private:
+  void explain(const Clues& clues, Index row, const Weighing& weighing, std::int32_t subject,
+               Scratch& scratch) const;
+
+  Index classes_;
+  std::int32_t positive_;
+  std::vector<Classifier> classifiers_;
+};
+
+/// Panels for cross-validation: the one at position f has not seen fold f, and the last saw all.
+struct Training {
+  std::vector<Panel> panels;
+  std::vector<std::int32_t> fold;  ///< Of each lesson.
+  Weighing weighing;
+};
+
+/// The trees' share is the one, from 0.1 to 0.9, under which the held-out labels are likeliest.
+/// The prior counts where rows had to be presumed good, and fades as bad labels pass ten.
+[[nodiscard]] Training train_panels(const Clues& clues, const Lessons& lessons,
+                                    const LabelsView& labels, Index folds,
+                                    const ClassifierOptions& options, const Workers& workers);
+
+}  // namespace graphad::ensemble

@@ -1,0 +1,72 @@
+#include "plugins/ensemble/reasons.hpp"
+
+#include "support/statistics.hpp"
+
+namespace graphad::ensemble {
+
+std::int32_t Causes::add(std::string_view name, std::string_view phrase) {
+  const auto key = std::string(name).append(1, 0).append(phrase);
+  const auto [entry, is_new] = places_.try_emplace(key, std::int32_t(names_.size()));
+  if (is_new) {
+    names_.push_back(name);
+    phrases_.push_back(phrase);
+  }
+  return entry->second;
+}
+
+std::vector<std::int32_t> Causes::add(TextView names, TextView phrases) {
+  std::vector<std::int32_t> places(names.size());
+  for (Index i = 0; i < names.size(); ++i) {
+    places[i] = add(names[i], phrases.empty() ? "" : phrases[i]);
+  }
+  return places;
+}
+
+void Tally::add(const Contribution& item) {
+  const auto same = std::ranges::find_if(items_, [&](const Contribution& kept) {
+    return kept.cause == item.cause && kept.other == item.other;
+  });
+  if (same == items_.end()) {
+    items_.push_back(item);
+  } else {
+    same->share += item.share;
+  }
+}
+
+void Tally::add(const Inherited& source, Index row, double share) {
+  for (Index place = 0; place < source.why.width(); ++place) {
+    auto item = source.why.at(row, place);
+    if (item.cause < 0) break;
+    item.cause = source.place[item.cause];
+    item.share *= share;
+    add(item);
+  }
+}
+
+void Tally::write(const Contributions& why, Index row) {
+  for (auto& item : items_) {
+    item.share = std::min(item.share, 1.0);
+    why.offer(row, item);
+  }
+  items_.clear();
+}
+
+ColumnReasons::ColumnReasons(const Call& call, const FeaturesView& features, WritableArrays& scores)
+    : raw_(features.raw),
+      why_(add_contributions(scores, raw_.rows, features.columns, features.phrases)) {
+  if (call.learning()) call.model().put_vector("typical", typical_values(raw_));
+  typical_ = call.model().vector("typical", raw_.columns);
+}
+
+void ColumnReasons::explain(Index row, std::span<const double> parts) const {
+  double total = 0;
+  for (const double part : parts) total += std::max(part, 0.0);
+  double least = 0;  // That could still win a place.
+  for (std::int32_t j = 0; j < std::ssize(parts); ++j) {
+    if (!(parts[j] > least)) continue;
+    why_.offer(row, {j, parts[j] / total, raw_(row, j), typical_[j]});
+    least = why_.share(row, why_.width() - 1) * total;
+  }
+}
+
+}  // namespace graphad::ensemble

@@ -1,0 +1,67 @@
+// Contributions: made from the columns of a table, or merged from those of other values.
+#pragma once
+
+#include <graphad/plugin.hpp>
+#include <unordered_map>
+
+#include "support/matrix.hpp"
+
+namespace graphad::ensemble {
+
+/// A list of causes in which each name and phrase occurs once.
+class Causes {
+ public:
+  /// The cause's position.
+  std::int32_t add(std::string_view name, std::string_view phrase);
+  /// The position of each; `phrases` may be empty.
+  std::vector<std::int32_t> add(TextView names, TextView phrases);
+
+  [[nodiscard]] Contributions attach_to(WritableArrays& value, Index rows) const {
+    return add_contributions(value, rows, names_, phrases_);
+  }
+
+ private:
+  std::unordered_map<std::string, std::int32_t> places_;
+  Texts names_;
+  Texts phrases_;
+};
+
+/// Another value's contributions, and where its causes stand in a joint list.
+struct Inherited {
+  ContributionsView why{};
+  std::vector<std::int32_t> place{};
+
+  Inherited() = default;
+  Inherited(const Port& value, Causes& causes)
+      : why(value.contributions()), place(causes.add(why.causes, why.phrases)) {}
+};
+
+/// Gathers one row's contributions, adding up those of one cause.
+class Tally {
+ public:
+  void add(const Contribution& item);
+  /// The row's contributions to another value, which has this share in the score.
+  void add(const Inherited& source, Index row, double share);
+  /// Keeps the largest, and starts afresh.
+  void write(const Contributions& why, Index row);
+
+ private:
+  std::vector<Contribution> items_;
+};
+
+/// Contributions for a score to which each column of a table adds a part.
+class ColumnReasons {
+ public:
+  /// Keeps the typical values in the model, and throws Error if it has other columns.
+  ColumnReasons(const Call& call, const FeaturesView& features, WritableArrays& scores);
+
+  /// Shares go by the positive parts. Different rows may be given concurrently.
+  void explain(Index row, std::span<const double> parts) const;
+
+ private:
+  ConstMatrix raw_;
+  std::span<const double> typical_;
+  Contributions why_;
+};
+
+}  // namespace graphad::ensemble

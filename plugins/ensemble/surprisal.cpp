@@ -1,0 +1,67 @@
+#include "plugins/ensemble/surprisal.hpp"
+
+#include <cmath>
+
+namespace graphad::ensemble {
+namespace {
+
+/// Keeps differences finite.
+double tamed(double value) { return std::isnan(value) ? -1e307 : std::clamp(value, -1e307, 1e307); }
+
+/// Ranks from the top, falling from `length` to 1.
+std::vector<Index> knot_ranks(Index length) {
+  std::vector<Index> ranks;
+  for (Index rank = length; rank > 0;) {
+    ranks.push_back(rank);
+    rank -= std::max<Index>(1, std::min(rank / 48, length / 512));
+  }
+  return ranks;
+}
+
+}  // namespace
+
+void Surprisals::learn(WritableArrays& model, Index count, Index length,
+                       const std::function<std::vector<double>(Index)>& series,
+                       const Workers& workers) {
+  const auto ranks = knot_ranks(length);
+  const auto level = model.add_vector("surprisal.level", std::ssize(ranks));
+  for (std::size_t k = 0; k < ranks.size(); ++k) {
+    level[k] = std::log(double(length) / double(ranks[k]));
+  }
+  const auto knots = model.add_matrix("surprisal.knots", count, std::ssize(ranks));
+  workers.for_each(count, [&](Index j) {
+    auto values = series(j);
+    for (double& value : values) value = tamed(value);
+    std::ranges::sort(values);
+    for (Index k = 0; k < knots.columns; ++k) knots(j, k) = values[length - ranks[k]];
+  });
+}
+
+Surprisals::Surprisals(const Arrays& model, Index count)
+    : level_(model.vector("surprisal.level")),
+      knots_(model.matrix("surprisal.knots", count, std::ssize(level_))) {
+  bool sound = std::ranges::all_of(level_, [](double x) { return x >= 0 && x < 100; }) &&
+               std::ranges::all_of(knots_.flat(), [](double x) { return x == tamed(x); });
+  for (Index j = 0; sound && j < count; ++j) sound = std::ranges::is_sorted(knots_.row(j));
+  if (!sound) throw Error("bad_model", "the model's quantiles are damaged; fit it again");
+}
+
+double Surprisals::operator()(Index series, double value) const {
+  value = tamed(value);
+  const auto knots = knots_.row(series);
+  if (knots.empty() || value <= knots.front()) return 0;
+  if (value > knots.back()) {
+    const double range = knots.back() - knots[knots.size() / 2];
+    const double beyond = (value - knots.back()) / (range > 0 ? range : 1);
+    return level_.back() + std::log1p(std::min(beyond, 1e300));
+  }
+  // A binary search without branches, which would be mispredicted half the time.
+  std::size_t below = 0;
+  for (auto left = knots.size(); left > 1; left -= left / 2) {
+    below += knots[below + left / 2] < value ? left / 2 : 0;
+  }
+  const double fraction = (value - knots[below]) / (knots[below + 1] - knots[below]);
+  return level_[below] + fraction * (level_[below + 1] - level_[below]);
+}
+
+}  // namespace graphad::ensemble

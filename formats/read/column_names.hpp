@@ -1,0 +1,59 @@
+// What the names in a header mean. Case, spaces, punctuation and a unit in brackets do not count.
+#pragma once
+
+#include <array>
+#include <graphad/arrays.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace graphad {
+
+class InputFile;
+using Names = std::vector<std::string>;
+
+enum class Role : std::uint8_t { source, target, amount, count, time, currency, id, direction };
+constexpr std::array<const char*, 8> role_names{"source", "target",   "amount", "count",
+                                                "time",   "currency", "id",     "direction"};
+constexpr std::array<Role, 8> all_roles{Role::source, Role::target,   Role::amount,
+                                        Role::count,  Role::time,     Role::currency,
+                                        Role::id,     Role::direction};
+
+/// For each role its columns. Several make one id or one time together, or add up to one amount.
+template <class Column>
+struct ByRole : std::array<std::vector<Column>, all_roles.size()> {
+  [[nodiscard]] auto& operator[](Role role) { return this->at(std::size_t(role)); }
+  [[nodiscard]] const auto& operator[](Role role) const { return this->at(std::size_t(role)); }
+};
+
+struct EdgeColumns : ByRole<Index> {
+  std::string_view layout;  ///< The name of a known layout, if it is one.
+  Index other_target = -1;  ///< Stands in for a blank target.
+
+  [[nodiscard]] bool uses(Index column) const;
+};
+
+/// Takes the columns that the user has `named`, and recognises the other roles among the rest.
+[[nodiscard]] EdgeColumns edge_columns_of(const Names& names, const ByRole<std::string>& named,
+                                          const InputFile& file);
+/// Whether `edge_columns_of` could give this column a role by its name.
+[[nodiscard]] bool has_role(std::string_view name);
+
+/// By name, else by position from 1; -1 if there is none.
+[[nodiscard]] Index find_column(const Names& names, std::string_view wanted);
+/// Refuses the file if there is none. `flag` is how the user asked.
+[[nodiscard]] Index require_column(const Names& names, std::string_view wanted,
+                                   std::string_view flag, const InputFile& file);
+/// The column that holds the rows' own ids, by its name; -1 if none is plain.
+[[nodiscard]] Index id_column_of(const Names& names);
+
+/// Lower-case letters and digits only.
+[[nodiscard]] std::string plain_name(std::string_view name);
+[[nodiscard]] bool is_id_name(std::string_view name);
+[[nodiscard]] bool is_label_name(std::string_view name);
+/// Of free text for people: a name, a comment, a date.
+[[nodiscard]] bool is_remark_name(std::string_view name);
+/// Of a position, colour or other matter of how a node is drawn.
+[[nodiscard]] bool is_drawing_name(std::string_view name);
+
+}  // namespace graphad

@@ -1,0 +1,37 @@
+#include "formats/read/edge_origins.hpp"
+
+namespace graphad {
+
+EdgeOrigins::Origin EdgeOrigins::at(Index edge) const {
+  const Run& run = *(std::ranges::upper_bound(runs_, edge, {}, &Run::first_edge) - 1);
+  return {files_[run.file], run.first_line + (edge - run.first_edge) * run.stride,
+          edge < ids_.size() ? ids_[edge] : std::string_view{}};
+}
+
+void EdgeOrigins::begin_file(std::string_view path) {
+  files_.emplace_back(path);
+  next_line_ = -1;
+}
+
+void EdgeOrigins::add(const Origin& origin) {
+  if (files_.empty() || files_.back() != origin.file) begin_file(origin.file);
+  add(origin.line);
+  set_id(origin.id);
+}
+
+void EdgeOrigins::set_id(std::string_view id) {
+  if (id.empty()) return;
+  while (ids_.size() < size_ - 1) ids_.push_back({});
+  ids_.push_back(id);
+}
+
+void EdgeOrigins::break_run(Index line) {
+  const auto file = files_.size() - 1;
+  if (!runs_.empty() && runs_.back().file == file && runs_.back().first_edge == size_ - 1) {
+    runs_.back().stride = line - runs_.back().first_line;
+  } else {
+    runs_.push_back({size_, line, 1, file});
+  }
+}
+
+}  // namespace graphad

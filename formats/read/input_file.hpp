@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "formats/read/byte_source.hpp"
+#include "host/monitor.hpp"
+
+namespace graphad {
+
+constexpr std::size_t largest_field = 1 << 20;
+constexpr std::size_t largest_record = 1 << 24;
+constexpr Index most_columns = 100000;
+
+/// A choice between two ways to write the same thing.
+enum class Way : std::uint8_t { open, first, second };
+
+/// What the user has said about how the files are written.
+struct ReadOptions {
+  std::string encoding{};  ///< Empty: UTF-8, or what an XML file declares.
+  bool skip_invalid = false;
+  char separator = 0;          ///< 0: found from the file. A space stands for any run of blanks.
+  Way header = Way::open;      ///< A header, or none.
+  Way decimal = Way::open;     ///< A point, or a comma.
+  Way date_order = Way::open;  ///< The day first, or the month.
+};
+
+/// What was understood of one file.
+struct FileReport {
+  std::string path{};
+  std::string format{};
+  std::string checksum{};
+  Index bytes = 0;
+  Index rows = 0;
+  Index skipped = 0;
+  std::vector<std::pair<std::string, std::string>> dialect{};  ///< Such as the separator.
+  std::vector<std::pair<std::string, std::vector<std::string>>> roles{};
+};
+
+/// A file that is being read: its bytes, and the place for all that is wrong with it or was
+/// assumed. `reject` and `tally` may be called from several threads. A line of 0 means the file as
+/// a whole.
+class InputFile {
+ public:
+  InputFile(const std::string& path, ReadOptions read_options, Monitor& its_monitor);
+  InputFile(const std::string& name, ByteSource::Memory content, ReadOptions read_options,
+            Monitor& its_monitor);
+
+  [[noreturn]] void refuse(const char* code, Index line, std::string_view fault) const;
+  /// Refuses a bad row or, if the user asked for that, counts it as skipped.
+  void reject(Index line, std::string_view fault);
+  void warn(const char* code, std::string_view message) const;
+  /// Counts something that may happen on many lines, for one warning: "WHAT (3 times, first...)".
+  void tally(const char* code, const char* what, Index line);
+
+  /// Gives the counted warnings. Call it once, after the last byte.
+  FileReport finish();
+
+  const ReadOptions options;
+  Monitor& monitor;
+  ByteSource bytes;
+  FileReport report;
+
+ private:
+  struct Tally {
+    const char* code = nullptr;
+    Index count = 0;
+    Index first_line = 0;
+  };
+  std::mutex mutex_;
+  std::map<std::string_view, Tally> tallies_;
+  Index first_skipped_line_ = 0;
+  std::string first_skipped_fault_;
+};
+
+}  // namespace graphad

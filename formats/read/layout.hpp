@@ -1,0 +1,49 @@
+// How a delimited file is laid out, found from its first lines.
+#pragma once
+
+#include "formats/read/column_names.hpp"
+#include "formats/read/id_table.hpp"
+#include "formats/read/input_file.hpp"
+
+namespace graphad {
+
+/// What the caller knows before the file is read.
+struct Expected {
+  enum class Content : std::uint8_t { edges, table, list };
+  Content content = Content::edges;
+  const IdTable* ids = nullptr;  ///< Ids that the rows may start with, if any are known.
+  /// Decide from the first line and hand rows over as they arrive, without waiting for more.
+  bool live = false;
+};
+
+struct Layout {
+  char separator = ',';
+  bool has_header = false;
+  /// One for each column; without a header, "1", "2" and so on. A repeated name gets ".1".
+  Names names;
+  Names header;    ///< As written.
+  Names comments;  ///< The lines above the data that start with # or %.
+  /// The third column is a Python dictionary that runs to the end of the line.
+  bool dictionary = false;
+  /// The first rows below the header, each with one cell for each column.
+  std::vector<Names> sample;
+  Index first_line = 1;   ///< Of the bytes that are left to read.
+  Index header_line = 0;  ///< Of the header, if those bytes start with it.
+
+  [[nodiscard]] Index width() const { return std::ssize(names); }
+  /// Whether the sample has values in this column, and more than half of them pass the test.
+  [[nodiscard]] bool mostly(Index column, bool (*test)(std::string_view)) const;
+};
+
+/// Leaves the file's bytes at the header, or at the first row. Refuses a file that is not delimited
+/// text, or that has no rows at all.
+[[nodiscard]] Layout read_layout(InputFile& file, const Expected& expected);
+
+/// A line that starts with # or %, or a Markdown fence. Between separators other than blanks, the
+/// mark may also start an id: a row of the table's `width` counts as a comment only after "# ".
+[[nodiscard]] bool is_comment(std::span<const std::string_view> cells, char separator, Index width);
+
+/// Refuses the file unless `text`, which starts on `line`, is UTF-8.
+void require_utf8(std::string_view text, Index line, const InputFile& file);
+
+}  // namespace graphad

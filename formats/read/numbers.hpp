@@ -1,0 +1,76 @@
+// Numbers as programs and people write them. Every result is finite, or NaN for "not a number".
+#pragma once
+
+#include <array>
+
+#include "formats/read/convention.hpp"
+#include "formats/read/text.hpp"
+
+namespace graphad {
+
+/// As a program writes it: 12, -1.5, +3e-2 or 0x1.8p+1.
+[[nodiscard]] double parse_plain_number(std::string_view text);
+
+struct WrittenNumber {
+  Reading reading;  ///< With a decimal point, and with a decimal comma.
+  std::string_view currency;
+};
+
+/// Also with thousands marks, a currency sign or code, a percent sign, or an accountant's minus.
+[[nodiscard]] WrittenNumber parse_written_number(std::string_view text);
+
+/// In either convention.
+[[nodiscard]] bool is_number(std::string_view text);
+
+/// Reads the numbers of one file, which all have the same decimal mark.
+class NumberReader {
+ public:
+  /// With `plain`, and no decimal mark given, only what `parse_plain_number` takes is a number.
+  explicit NumberReader(Way decimal, bool plain = false)
+      : mark_(plain && decimal == Way::open ? Way::first : decimal),
+        plain_(plain && decimal == Way::open) {}
+
+  double read(std::string_view text, Place place) {
+    currency_ = {};
+    const double number = short_decimal(text);
+    return std::isnan(number) ? read_slowly(text, place) : number;
+  }
+  /// Beside the number that was read last; it points into that text.
+  [[nodiscard]] std::string_view currency() const { return currency_; }
+  [[nodiscard]] bool knows_mark() const { return mark_.way() != Way::open; }
+  /// Takes the other's decimal mark, unless its own is known.
+  void follow(const NumberReader& other) {
+    if (!knows_mark()) mark_.settle(other.mark_.way());
+  }
+  void forget_from(Index position) { mark_.forget_from(position); }
+  /// Why `read` gave NaN, to follow 'column "x" holds "y", which '.
+  [[nodiscard]] std::string fault(std::string_view text) const;
+
+  /// Corrects the values that were read before the mark was known. If it still is not, the
+  /// separator decides where it can, and otherwise the file is refused.
+  void finish(std::span<double> values, char separator, const InputFile& file);
+
+ private:
+  /// Up to 15 digits and a power of ten are exact, so their quotient is correctly rounded.
+  [[nodiscard]] double short_decimal(std::string_view text) const {
+    static constexpr std::array<double, 15> powers{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    if (text.empty() || text.size() > powers.size()) return no_number;
+    std::int64_t digits = 0;
+    std::size_t at = 0;
+    for (; at < text.size() && is_digit(text[at]); ++at) digits = 10 * digits + (text[at] - '0');
+    if (at == text.size()) return double(digits);
+    if (at == 0 || mark_.way() == Way::open) return no_number;
+    if (text[at] != (mark_.way() == Way::first ? '.' : ',')) return no_number;
+    const auto point = ++at;
+    for (; at < text.size() && is_digit(text[at]); ++at) digits = 10 * digits + (text[at] - '0');
+    return at == text.size() ? double(digits) / powers[at - point] : no_number;
+  }
+  double read_slowly(std::string_view text, Place place);
+
+  Convention mark_;
+  bool plain_;
+  std::string_view currency_;
+};
+
+}  // namespace graphad

@@ -1,0 +1,305 @@
+#include "formats/read/table.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "formats/read/numbers.hpp"
+#include "formats/read/row_reader.hpp"
+#include "formats/read/table_encoding.hpp"
+
+namespace graphad {
+namespace {
+
+using Kind = TableColumn::Kind;
+
+bool is_quantity(std::string_view text) {
+  return is_number(text) || !std::isnan(parse_truth(text));
+}
+
+bool is_named(const Names& wanted, const std::string& name) {
+  return std::ranges::any_of(wanted, [&](const auto& one) {
+    return one == name || (!name.empty() && lower_case(one) == lower_case(name));
+  });
+}
+
+bool sample_is_distinct(const Layout& layout, Index column) {
+  std::set<std::string_view> seen;
+  return std::ranges::all_of(layout.sample, [&](const Names& row) {
+    return !row[column].empty() && seen.insert(row[column]).second;
+  });
+}
+
+bool sample_counts_rows(const Layout& layout) {
+  if (layout.sample.size() < 5) return false;
+  Index next = layout.sample[0][0] == "0" ? 0 : 1;
+  return std::ranges::all_of(layout.sample,
+                             [&](const Names& row) { return row[0] == std::to_string(next++); });
+}
+
+/// -1 if the rows are to be numbered.
+Index find_id_column(const Layout& layout, const TableOptions& options) {
+  const auto named = layout.has_header ? id_column_of(layout.names) : -1;
+  if (options.nodes != nullptr) {
+    const auto nodes_in = [&](Index column) {
+      return std::ranges::count_if(
+          layout.sample, [&](const Names& row) { return options.nodes->find(row[column]) >= 0; });
+    };
+    if (named >= 0 && nodes_in(named) > 0) return named;
+    for (Index column = 0; column < layout.width(); ++column) {
+      const bool may_be_id =
+          column == 0 || !layout.mostly(column, is_number) || is_id_name(layout.names[column]);
+      if (may_be_id && nodes_in(column) > 0 && sample_is_distinct(layout, column)) return column;
+    }
+    return std::max<Index>(named, 0);
+  }
+  if (named >= 0 &&
+      (plain_name(layout.names[named]) == "id" || sample_is_distinct(layout, named))) {
+    return named;
+  }
+  if (layout.width() < 2 || layout.sample.empty() || !sample_is_distinct(layout, 0)) return -1;
+  if (options.encoding != nullptr && options.encoding->uses(layout.names[0])) return -1;
+  if (is_named(options.label_columns, layout.names[0])) return -1;
+  return !layout.mostly(0, is_quantity) || sample_counts_rows(layout) ? 0 : -1;
+}
+
+class TableReader {
+ public:
+  TableReader(InputFile& file, const TableOptions& options)
+      : file_(file),
+        rows_(file, {Expected::Content::table, options.nodes}),
+        layout_(rows_.layout()),
+        id_columns_(table_id_columns(layout_, options, file)) {
+    std::vector<bool> taken(layout_.width());
+    for (const Index column : id_columns_) taken[column] = true;
+    for (const auto& wanted : options.label_columns) {
+      const auto column = find_column(layout_.names, wanted);
+      if (column < 0) continue;
+      taken[column] = true;
+      label_columns_.push_back(column);
+      table_.labels.emplace_back(wanted);
+      file.report.roles.emplace_back("label", Names{layout_.names[column]});
+    }
+    for (const auto& name : options.drop) {
+      taken[require_column(layout_.names, name, "--drop", file)] = true;
+    }
+    if (options.encoding != nullptr) {
+      for (const auto& code : options.encoding->columns()) {
+        const auto column = find_encoded_column(layout_.names, code.name);
+        if (column >= 0) add_column(column, code.name, code.kind());
+      }
+      return;
+    }
+    std::set<Index> as_text;
+    for (const auto& name : options.categories) {
+      as_text.insert(require_column(layout_.names, name, "--category", file));
+    }
+    for (Index column = 0; column < layout_.width(); ++column) {
+      if (taken[column]) continue;
+      add_column(column, layout_.names[column],
+                 as_text.contains(column) ? Kind::categories : kind_in_sample(column));
+    }
+  }
+
+  Table read() && {
+    rows_.for_each([&](Cells cells, Index line) { add_row(cells, line); });
+    // A column that cannot tell its decimal mark follows one that can.
+    const auto settled = std::ranges::find_if(numbers_, &NumberReader::knows_mark);
+    for (std::size_t i = 0; i < numbers_.size(); ++i) {
+      if (settled != numbers_.end()) numbers_[i].follow(*settled);
+      numbers_[i].finish(table_.columns[i].numbers.span(), layout_.separator, file_);
+    }
+    file_.report.rows = table_.ids.size();
+    if (table_.ids.size() == 0) file_.refuse("empty_file", 0, "the table has no rows");
+    return std::move(table_);
+  }
+
+ private:
+  void add_column(Index column, const std::string& name, Kind kind) {
+    places_.push_back(column);
+    table_.columns.push_back({name, kind});
+    numbers_.emplace_back(file_.options.decimal);
+  }
+
+  [[nodiscard]] Kind kind_in_sample(Index column) const {
+    if (layout_.mostly(column, is_quantity)) return Kind::numbers;
+    const auto missing = [&](const Names& row) { return means_missing(row[column]); };
+    return std::ranges::all_of(layout_.sample, missing) ? Kind::blank : Kind::categories;
+  }
+
+  void add_row(Cells cells, Index line) {
+    const Index row = table_.ids.size();
+    ++rows_seen_;
+    if (id_columns_.empty()) {
+      id_ = std::to_string(rows_seen_);
+    } else {
+      id_.clear();
+      append_id(id_, id_columns_, cells);
+    }
+    if (id_.empty()) return file_.reject(line, "the row has no id");
+    if (table_.ids.find(id_) >= 0) {
+      return file_.reject(line, fmt::format("an earlier row also has the id {} (--id names another "
+                                            "column, and --id none numbers the rows)",
+                                            in_quotes(id_)));
+    }
+    if (!add_numbers(cells, {row, line})) return;
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      auto& column = table_.columns[i];
+      if (column.kind != Kind::categories || is_missing_category(cells[places_[i]])) continue;
+      column.categories.set(row, cells[places_[i]]);
+    }
+    for (std::size_t i = 0; i < label_columns_.size(); ++i) {
+      table_.labels[i].set(row, cells[label_columns_[i]]);
+    }
+    table_.ids.add(id_);
+  }
+
+  bool add_numbers(Cells cells, Place place) {
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      auto& column = table_.columns[i];
+      const auto text = cells[places_[i]];
+      if (column.kind == Kind::blank && !means_missing(text)) {
+        column.kind = is_quantity(text) ? Kind::numbers : Kind::categories;
+        if (column.kind == Kind::numbers) column.numbers.resize(place.position, no_number);
+      }
+      if (column.kind != Kind::numbers) continue;
+      const auto number = read_feature(numbers_[i], text, place, column.name, file_);
+      if (!number) {
+        forget_row(place.position);
+        return false;
+      }
+      column.numbers.push_back(*number);
+    }
+    return true;
+  }
+
+  void forget_row(Index row) {
+    for (auto& column : table_.columns) column.numbers.resize(std::min(column.numbers.size(), row));
+    for (auto& reader : numbers_) reader.forget_from(row);
+  }
+
+  InputFile& file_;
+  RowReader rows_;
+  const Layout& layout_;
+  std::vector<Index> id_columns_;
+  std::vector<Index> label_columns_;
+  std::vector<Index> places_;  ///< In the file, of each of the table's columns.
+  std::vector<NumberReader> numbers_;
+  Table table_;
+  std::string id_;
+  Index rows_seen_ = 0;
+};
+
+CodedColumn texts_by_node(const Attribute& attribute, Index nodes, bool keep_missing) {
+  CodedColumn column{attribute.name};
+  const auto code_of = [&](std::string_view text) {
+    const bool missing = keep_missing ? text.empty() : is_missing_category(text);
+    return missing ? -1 : column.values.add(text);
+  };
+  const bool all_have_one = attribute.values.size() >= nodes;
+  column.codes.resize(nodes, all_have_one ? -1 : code_of(attribute.fallback.value_or("")));
+  for (Index i = 0; i < attribute.values.size(); ++i) {
+    column.codes[attribute.owners[i]] = code_of(attribute.values[i]);
+  }
+  return column;
+}
+
+/// Empty unless every value is a number, a truth value or missing.
+Growing<double> numbers_by_node(const Attribute& attribute, Index nodes) {
+  bool all_fit = true;
+  const auto number_of = [&](std::string_view text) {
+    double number = parse_plain_number(text);
+    if (std::isnan(number)) number = parse_truth(text);
+    all_fit = all_fit && (!std::isnan(number) || means_missing(text));
+    return number;
+  };
+  Growing<double> numbers;
+  numbers.resize(nodes, number_of(attribute.fallback.value_or("")));
+  for (Index i = 0; i < attribute.values.size() && all_fit; ++i) {
+    numbers[attribute.owners[i]] = number_of(attribute.values[i]);
+  }
+  return all_fit ? std::move(numbers) : Growing<double>{};
+}
+
+}  // namespace
+
+double TableColumn::number(Index row) const {
+  return row < numbers.size() ? numbers[row] : no_number;
+}
+
+void TableColumn::move_rows(std::span<const std::int32_t> places, Index rows) {
+  numbers.scatter(places, rows, no_number);
+  categories.codes.scatter(places, rows, -1);
+}
+
+double parse_truth(std::string_view text) {
+  if (text.size() > 5) return no_number;
+  const auto word = lower_case(text);
+  return is_in("true yes", word) ? 1 : is_in("false no", word) ? 0 : no_number;
+}
+
+bool is_missing_category(std::string_view text) {
+  return means_missing(text) && !is_in("none nil unknown missing", lower_case(text));
+}
+
+std::vector<Index> table_id_columns(const Layout& layout, const TableOptions& options,
+                                    InputFile& file) {
+  std::vector<Index> columns;
+  if (options.id == Names{"none"} && find_column(layout.names, "none") < 0) return columns;
+  for (const auto& name : options.id) {
+    columns.push_back(require_column(layout.names, name, "--id", file));
+  }
+  if (columns.empty()) {
+    if (const auto found = find_id_column(layout, options); found >= 0) columns.push_back(found);
+  }
+  if (columns.empty()) {
+    file.warn("rows_numbered",
+              "no column plainly holds ids, so the rows are numbered from 1; --id names one");
+    return columns;
+  }
+  auto& names = file.report.roles.emplace_back("id", Names{}).second;
+  for (const Index column : columns) names.push_back(layout.names[column]);
+  return columns;
+}
+
+Table read_table(InputFile& file, const TableOptions& options) {
+  return TableReader(file, options).read();
+}
+
+Table table_of(std::span<const Attribute> attributes, Index nodes, const TableOptions& options,
+               Monitor& monitor) {
+  // Columns are dense, so many rare attributes would take far more memory than their file.
+  const bool crowded = std::ssize(attributes) * nodes > 1 << 22;
+  Table table;
+  Names drawing;
+  Names rare;
+  for (const auto& attribute : attributes) {
+    const auto& name = attribute.name;
+    const auto label = std::ranges::find(options.label_columns, lower_case(name), lower_case);
+    if (label != options.label_columns.end()) {
+      table.labels.push_back(texts_by_node(attribute, nodes, true));
+      table.labels.back().name = *label;
+      continue;
+    }
+    const auto* code = options.encoding != nullptr ? options.encoding->find(name) : nullptr;
+    if (options.encoding != nullptr ? code == nullptr : is_named(options.drop, name)) continue;
+    if (code == nullptr && is_drawing_name(name) && !is_named(options.keep, name)) {
+      drawing.push_back(name);
+    } else if (crowded && 20 * attribute.values.size() < nodes) {
+      rare.push_back(name);
+    } else {
+      auto& column = table.columns.emplace_back(name, Kind::numbers);
+      const bool as_text =
+          code != nullptr ? code->kind() == Kind::categories : is_named(options.categories, name);
+      if (!as_text) column.numbers = numbers_by_node(attribute, nodes);
+      if (!column.numbers.empty()) continue;
+      column.kind = Kind::categories;
+      column.categories = texts_by_node(attribute, nodes, false);
+    }
+  }
+  warn_of_columns_left_out(drawing, "they say how nodes are drawn; --keep uses one", monitor);
+  warn_of_columns_left_out(rare, "fewer than 5% of the nodes have them", monitor);
+  return table;
+}
+
+}  // namespace graphad

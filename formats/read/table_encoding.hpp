@@ -1,0 +1,83 @@
+// How the columns of a table become features, so that new rows can be treated alike.
+#pragma once
+
+#include <unordered_map>
+
+#include "formats/read/numbers.hpp"
+#include "formats/read/row_reader.hpp"
+#include "formats/read/table.hpp"
+
+namespace graphad {
+
+/// A column of numbers is one feature, in which the median stands in for what is missing. A column
+/// of text is one 0/1 feature for each of its commonest categories.
+class TableEncoding {
+ public:
+  struct Column {
+    std::string name;
+    double fill = 0;
+    Names categories{};
+
+    [[nodiscard]] TableColumn::Kind kind() const {
+      return categories.empty() ? TableColumn::Kind::numbers : TableColumn::Kind::categories;
+    }
+    [[nodiscard]] Index width() const { return std::max<Index>(1, std::ssize(categories)); }
+  };
+
+  /// Leaves out, with a warning, columns that are blank, ids, free text, labels, or a copy of one
+  /// of the `labels`; but not those named in `keep`.
+  [[nodiscard]] static TableEncoding learn(std::span<const TableColumn> columns, Index rows,
+                                           std::span<const LabelsView> labels, const Names& keep,
+                                           Monitor& monitor);
+  /// From what `save` gave. Throws Error if that is damaged.
+  [[nodiscard]] static TableEncoding of(const Arrays& saved);
+  [[nodiscard]] Value save() const;
+
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  /// Null if there is none.
+  [[nodiscard]] const Column* find(const std::string& name) const;
+  [[nodiscard]] bool uses(const std::string& name) const { return find(name) != nullptr; }
+  [[nodiscard]] Texts feature_names() const;
+
+  /// Features from the columns of these names. Warns of missing values and unseen categories.
+  [[nodiscard]] Value encode(std::span<const TableColumn> columns,
+                             const std::shared_ptr<const Rows>& rows, Monitor& monitor) const;
+
+ private:
+  void add(Column column);
+
+  std::vector<Column> columns_;
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+/// Encodes the rows of a file one at a time, as they arrive.
+class RowEncoder {
+ public:
+  /// Refuses the file if it lacks one of the columns. Keeps references to `encoding` and `file`.
+  RowEncoder(const TableEncoding& encoding, const Names& names, InputFile& file);
+
+  /// Fills one value for each feature, or rejects the row and returns false.
+  bool encode(Cells cells, Index line, std::span<double> features);
+
+ private:
+  const TableEncoding& encoding_;
+  InputFile& file_;
+  std::vector<Index> places_;
+  std::vector<NumberReader> numbers_;
+};
+
+/// The columns that make a row's id; none if the rows are to be numbered from 1.
+[[nodiscard]] std::vector<Index> table_id_columns(const Layout& layout, const TableOptions& options,
+                                                  InputFile& file);
+
+/// By name, whatever its case; -1 if there is none.
+[[nodiscard]] Index find_encoded_column(const Names& names, const std::string& name);
+
+/// One cell of a column of numbers: NaN if it is missing, and nothing if the row was rejected.
+[[nodiscard]] std::optional<double> read_feature(NumberReader& reader, std::string_view text,
+                                                 Place place, std::string_view column,
+                                                 InputFile& file);
+
+void warn_of_columns_left_out(const Names& names, std::string_view because, Monitor& monitor);
+
+}  // namespace graphad

@@ -1,6 +1,7 @@
 jobs_sources = files(
   'choose.cpp',
   'config.cpp',
+  'evaluate.cpp',
   'execute.cpp',
   'model.cpp',
   'outputs.cpp',

@@ -1,0 +1,71 @@
+#include "jobs/input/describe.hpp"
+
+#include <numeric>
+
+#include "formats/read/times.hpp"
+#include "host/json.hpp"
+
+namespace graphad {
+namespace {
+
+Json describe_file(const FileReport& file) {
+  Json json{{"path", file.path},   {"format", file.format}, {"checksum", file.checksum},
+            {"bytes", file.bytes}, {"rows", file.rows},     {"skipped", file.skipped}};
+  for (const auto& [key, value] : file.dialect) json[key] = value;
+  json["roles"] = Json::object();
+  for (const auto& [role, names] : file.roles) {
+    for (const auto& name : names) json["roles"][role].push_back(name);
+  }
+  return json;
+}
+
+void describe_graph(const GraphView& graph, Json& json) {
+  json["nodes"] = graph.nodes;
+  json["edges"] = graph.edges();
+  json["total_weight"] = graph.weight.empty()
+                             ? double(graph.edges())
+                             : std::reduce(graph.weight.begin(), graph.weight.end());
+  json["directed"] = graph.directed;
+  json["weighted"] = !graph.weight.empty();
+  if (graph.time.empty()) return;
+  const auto [first, last] = std::ranges::minmax(graph.time);
+  const auto shown = [&](double time) { return graph.dated ? Json(iso_time(time)) : Json(time); };
+  json["time"] = {{"first", shown(first)}, {"last", shown(last)}};
+}
+
+Json describe_labels(const LabelColumn& column) {
+  const auto labels = column.labels.labels();
+  std::vector<Index> sizes(labels.classes.size());
+  for (const auto label : labels.label) {
+    if (label >= 0) ++sizes[label];
+  }
+  auto classes = Json::array();
+  for (Index k = 0; k < labels.classes.size(); ++k) {
+    classes.push_back({{"name", labels.classes[k]}, {"rows", sizes[k]}});
+  }
+  return {{"column", column.name},
+          {"classes", classes},
+          {"positive", labels.positive < 0 ? Json() : Json(labels.classes[labels.positive])}};
+}
+
+}  // namespace
+
+std::shared_ptr<const Json> describe_input(const Loaded& loaded,
+                                           const std::vector<FileReport>& files) {
+  Json json{{"rows", loaded.rows->ids.size()}};
+  if (loaded.graph) describe_graph(loaded.graph->graph(), json);
+  if (loaded.subgraphs) {
+    json["graphs"] = loaded.rows->ids.size();
+    json["nodes"] = loaded.subgraphs->vector<Index>("node_start").back();
+    json["edges"] = loaded.subgraphs->vector<Index>("edge_start").back();
+  }
+  if (loaded.features) {
+    const auto columns = loaded.features->features().columns;
+    for (Index i = 0; i < columns.size(); ++i) json["features"].push_back(columns[i]);
+  }
+  for (const auto& column : loaded.labels) json["labels"].push_back(describe_labels(column));
+  for (const auto& file : files) json["files"].push_back(describe_file(file));
+  return std::make_shared<const Json>(std::move(json));
+}
+
+}  // namespace graphad

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/read/input_file.hpp"
+#include "jobs/input/load.hpp"
+
+namespace graphad {
+
+/// What was read, in figures: for `Loaded::description`.
+[[nodiscard]] std::shared_ptr<const Json> describe_input(const Loaded& loaded,
+                                                         const std::vector<FileReport>& files);
+
+}  // namespace graphad

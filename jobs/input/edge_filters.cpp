@@ -1,0 +1,151 @@
+#include "jobs/input/edge_filters.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/read/id_rows.hpp"
+#include "formats/read/times.hpp"
+
+namespace graphad {
+namespace {
+
+double period_bound(const std::string& text, bool is_end, const EdgeList& edges, Way order) {
+  if (text.empty()) return is_end ? HUGE_VAL : -HUGE_VAL;
+  const auto refusal = [&](std::string_view fault) {
+    return Error("bad_period",
+                 fmt::format("{} {}: {}", is_end ? "--until" : "--since", in_quotes(text), fault));
+  };
+  if (edges.time.empty()) throw refusal("the input has no times; name their column with --time");
+  const double number = parse_plain_number(text);
+  if (!edges.dated) {
+    if (std::isnan(number)) throw refusal("the times are step numbers, so give a number");
+    return number;
+  }
+  auto date = parse_date(text);
+  if (const auto unit = time_unit_of({&number, 1}, false);
+      !std::isnan(number) && unit != TimeUnit::steps) {
+    const double time = time_from(number, unit);
+    date = {{time, time}, unit != TimeUnit::digits || text.size() > 8};
+  }
+  Convention convention(order);
+  const double time = convention.choose(date.reading, text, {});
+  if (std::isnan(time) || convention.undecided()) throw refusal("write the date as in 2024-03-14");
+  constexpr double day = 86400;
+  return is_end && !date.has_clock ? std::nextafter(time + day, time) : time;
+}
+
+/// The rate of each currency, by its name in lower case.
+std::map<std::string, double> read_rates(InputFile& file) {
+  IdRows rows(file, nullptr);
+  if (rows.names().size() < 2) file.refuse("bad_rates", 0, "needs two columns: currency,rate");
+  const auto named = find_column(rows.names(), "rate");
+  const Index column = named >= 0 ? named : rows.id_column() == 0 ? 1 : 0;
+  NumberReader numbers(file.options.decimal);
+  Names currencies;
+  std::vector<double> values;
+  rows.for_each([&](std::string_view currency, Cells cells, Index line) {
+    values.push_back(numbers.read(cells[column], {std::ssize(values), line}));
+    currencies.push_back(lower_case(currency));
+    if (values.back() > 0) return;
+    file.refuse("bad_rates", line,
+                fmt::format("the rate {} is not a number above 0", in_quotes(cells[column])));
+  });
+  numbers.finish(values, rows.separator(), file);
+  std::map<std::string, double> rates;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (rates.emplace(currencies[i], values[i]).first->second == values[i]) continue;
+    file.refuse("bad_rates", 0, in_quotes(currencies[i]) + " has two rates; keep one");
+  }
+  return rates;
+}
+
+}  // namespace
+
+void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ignored,
+                  Way date_order, Monitor& monitor) {
+  if (filters.since.empty() && filters.until.empty() && ignored.size() == 0) return;
+  const double since = period_bound(filters.since, false, edges, date_order);
+  const double until = period_bound(filters.until, true, edges, date_order);
+  std::vector<bool> is_ignored(edges.ids.size());
+  for (Index i = 0; i < ignored.size(); ++i) {
+    if (const auto node = edges.ids.find(ignored[i]); node >= 0) is_ignored[node] = true;
+  }
+
+  std::vector<bool> kept(edges.size());
+  auto alone = is_ignored;
+  alone.flip();
+  Index outside = 0;
+  Index of_ignored = 0;
+  for (Index edge = 0; edge < edges.size(); ++edge) {
+    const auto source = edges.source[edge];
+    const auto target = edges.target[edge];
+    alone[source] = alone[target] = false;
+    if (!edges.time.empty() && (edges.time[edge] < since || edges.time[edge] > until)) {
+      ++outside;
+    } else if (is_ignored[source] || is_ignored[target]) {
+      ++of_ignored;
+    } else {
+      kept[edge] = true;
+    }
+  }
+  if (outside > 0 && outside == edges.size()) {
+    const auto [first, last] = std::ranges::minmax(edges.time.span());
+    const auto shown = [&](double t) { return edges.dated ? iso_time(t) : fmt::format("{}", t); };
+    throw Error("bad_period", fmt::format("no edge lies between --since and --until; the times run "
+                                          "from {} to {}",
+                                          shown(first), shown(last)));
+  }
+  if (outside > 0) {
+    monitor.warn("period_kept", "left out " + counted(outside, "edge") + " outside the period");
+  }
+  if (ignored.size() > 0) {
+    monitor.warn("ids_ignored",
+                 fmt::format("left out {} of the {} to ignore, and {}",
+                             std::count(is_ignored.begin(), is_ignored.end(), true),
+                             counted(ignored.size(), "id"), counted(of_ignored, "edge")));
+  }
+  edges.keep(kept, alone);
+}
+
+void convert_currencies(EdgeList& edges, InputFile& rates) {
+  const auto rate_of = read_rates(rates);
+  if (edges.amount.empty() || edges.currency.codes.empty()) {
+    rates.refuse("bad_rates", 0,
+                 "the input has no amounts in a currency; name the columns with --amount and "
+                 "--currency");
+  }
+  std::vector<double> by_code;
+  for (Index code = 0; code < edges.currency.values.size(); ++code) {
+    const auto found = rate_of.find(lower_case(edges.currency.values[code]));
+    by_code.push_back(found == rate_of.end() ? no_number : found->second);
+  }
+  for (Index edge = 0; edge < edges.size(); ++edge) {
+    const auto currency = edges.currency[edge];
+    edges.amount[edge] *= currency.empty() ? no_number : by_code[edges.currency.codes[edge]];
+    if (std::isfinite(edges.amount[edge])) continue;
+    const auto origin = edges.origins.at(edge);
+    rates.refuse("bad_rates", 0,
+                 fmt::format("has no usable rate for {}, the currency at {}:{}; add one",
+                             in_quotes(currency), origin.file, origin.line));
+  }
+}
+
+void warn_of_currencies(const EdgeList& edges, Monitor& monitor) {
+  if (edges.amount.empty() || edges.currency.values.size() < 2) return;
+  std::vector<bool> used(edges.currency.values.size());
+  for (const auto code : edges.currency.codes.span()) {
+    if (code >= 0) used[code] = true;
+  }
+  IdTable seen;
+  Names names;
+  for (Index code = 0; code < std::ssize(used); ++code) {
+    const auto name = edges.currency.values[code];
+    if (used[code] && seen.add(lower_case(name)) == std::ssize(names)) names.emplace_back(name);
+  }
+  if (names.size() < 2) return;
+  monitor.warn("mixed_currencies",
+               fmt::format("amounts in {} currencies ({}) are compared as they are; --rates FILE "
+                           "converts them",
+                           names.size(), in_quotes(names)));
+}
+
+}  // namespace graphad

@@ -1,0 +1,18 @@
+// What a user can ask to have done to the edges once they are read.
+#pragma once
+
+#include "jobs/input/options.hpp"
+
+namespace graphad {
+
+/// Keeps the edges of the period that have no `ignored` end. A node goes with its last edge.
+/// A date with no clock as `until` includes that day.
+void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ignored,
+                  Way date_order, Monitor& monitor);
+
+/// Multiplies each amount by its currency's rate in the file.
+void convert_currencies(EdgeList& edges, InputFile& rates);
+
+void warn_of_currencies(const EdgeList& edges, Monitor& monitor);
+
+}  // namespace graphad

@@ -1,0 +1,235 @@
+#include "jobs/input/load.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/read/collection.hpp"
+#include "formats/read/labels.hpp"
+#include "formats/read/table_encoding.hpp"
+#include "jobs/input/describe.hpp"
+#include "jobs/input/edge_filters.hpp"
+
+namespace graphad {
+namespace {
+
+/// Reads the parts of the input in turn. The graph or the collection names the first rows, and the
+/// table may add more.
+class Loader {
+ public:
+  Loader(InputOptions options, const Value* encoding, Monitor& monitor)
+      : options_(std::move(options)), monitor_(monitor) {
+    if (encoding != nullptr)
+      options_.table.encoding = &encoding_.emplace(TableEncoding::of(*encoding));
+  }
+
+  Loaded load() && {
+    if (!options_.graph_paths.empty()) read_graphs();
+    if (!options_.collection_path.empty()) read_folder();
+    if (!options_.table_path.empty()) read_features();
+    if (files_.empty()) {
+      throw Error("bad_arguments", "no input: give an edge list, --table FILE or --graphs DIR");
+    }
+    read_label_files();
+
+    loaded_.rows = std::make_shared<const Rows>(Rows{rows_name(), std::move(ids_).release()});
+    if (edges_) finish_graph();
+    if (loaded_.subgraphs) loaded_.subgraphs->rows = loaded_.rows;
+    finish_labels();
+    finish_features();
+    loaded_.description = describe_input(loaded_, files_);
+    return std::move(loaded_);
+  }
+
+ private:
+  void read(const std::string& path, const std::function<void(InputFile&)>& reader) {
+    monitor_.begin("reading " + std::filesystem::path(path).filename().string());
+    InputFile file(path, options_.reading, monitor_);
+    reader(file);
+    files_.push_back(file.finish());
+  }
+
+  void read_graphs() {
+    for (const auto& path : options_.graph_paths) {
+      read(path, [&](InputFile& file) {
+        auto more = read_graph(file, options_.graph);
+        if (edges_) return edges_->append(more, file);
+        edges_ = std::move(more);
+      });
+    }
+    auto& edges = *edges_;
+    const auto& filters = options_.filters;
+    if (!filters.ignore.empty()) {
+      read(filters.ignore, [&](InputFile& file) { ignored_ = read_id_list(file, edges.ids); });
+    }
+    filter_edges(edges, filters, ignored_, options_.reading.date_order, monitor_);
+    if (filters.rates.empty()) {
+      warn_of_currencies(edges, monitor_);
+    } else {
+      read(filters.rates, [&](InputFile& file) { convert_currencies(edges, file); });
+    }
+
+    auto attributes = table_of(edges.node_attributes, edges.ids.size(), options_.table, monitor_);
+    edges.node_attributes.clear();
+    for (const auto& column : edges.labels) {
+      labels_.add(labels_of_ends(column, edges, options_.positive, monitor_));
+    }
+    for (const auto& column : attributes.labels) labels_.add(column);
+    columns_ = std::move(attributes.columns);
+    ids_ = std::move(edges.ids);
+  }
+
+  void read_folder() {
+    monitor_.begin("reading graphs");
+    auto others = options_.label_paths;
+    others.insert(others.end(), {options_.table_path, options_.trusted_path});
+    auto collection = read_collection(options_.collection_path, others, options_.graph,
+                                      options_.reading, monitor_);
+    ids_ = std::move(collection.ids);
+    files_ = std::move(collection.files);
+    for (const auto& column : collection.labels) labels_.add(column);
+    loaded_.subgraphs = std::move(collection.arrays);
+    loaded_.subgraphs->type = "subgraphs";
+  }
+
+  void read_features() {
+    const bool alone = files_.empty();
+    if (!alone) options_.table.nodes = &ids_;
+    read(options_.table_path, [&](InputFile& file) {
+      auto table = read_table(file, options_.table);
+      if (alone) {
+        ids_ = std::move(table.ids);
+      } else {
+        join(table, file);
+      }
+      for (const auto& column : table.labels) labels_.add(column);
+      std::ranges::move(table.columns, std::back_inserter(columns_));
+    });
+  }
+
+  /// Puts the table's rows in the order of the graph's nodes. Its other ids become nodes too.
+  void join(Table& table, const InputFile& file) {
+    const Index before = ids_.size();
+    std::vector<std::int32_t> places(table.ids.size(), -1);
+    Index shared = 0;
+    for (Index row = 0; row < table.ids.size(); ++row) {
+      if (ignored_.find(table.ids[row]) >= 0) continue;
+      places[row] = edges_ ? ids_.add(table.ids[row]) : ids_.find(table.ids[row]);
+      shared += places[row] >= 0 && places[row] < before ? 1 : 0;
+    }
+    if (shared == 0 && before > 0) {
+      file.refuse("table_unmatched", 0,
+                  fmt::format("none of its ids, such as {}, is in the graph, whose ids look like "
+                              "{}; name their column with --id",
+                              in_quotes(table.ids[0]), in_quotes(ids_[0])));
+    }
+    if (shared < before) {
+      file.warn("table_incomplete", fmt::format("has no row for {} of the graph's {}",
+                                                before - shared, counted(before, "id")));
+    }
+    if (const Index others = edges_ ? ids_.size() - before : table.ids.size() - shared;
+        others > 0) {
+      file.warn("table_unmatched", fmt::format(fmt::runtime(edges_ ? "added {} with no edges"
+                                                                   : "left out {} with no graph"),
+                                               counted(others, "id")));
+    }
+    for (auto& column : table.columns) column.move_rows(places, ids_.size());
+    for (auto& column : table.labels) column.codes.scatter(places, ids_.size(), -1);
+  }
+
+  void read_label_files() {
+    for (const auto& path : options_.label_paths) {
+      read(path, [&](InputFile& file) {
+        read_labels(file, options_.label_columns, ids_, false, labels_);
+      });
+    }
+    for (const auto& name : options_.label_columns) {
+      if (std::ranges::count(labels_.columns, name, &CodedColumn::name) > 0) continue;
+      throw Error("no_such_column",
+                  fmt::format("--label-column: no file has a column {}; `graphad inspect` shows "
+                              "what was read",
+                              in_quotes(name)));
+    }
+    if (options_.trusted_path.empty()) return;
+    read(options_.trusted_path, [&](InputFile& file) {
+      const auto listed = read_id_list(file, ids_);
+      labels_.trusted.resize(ids_.size());
+      Index absent = 0;
+      for (Index i = 0; i < listed.size(); ++i) {
+        const auto row = ids_.find(listed[i]);
+        if (row >= 0) labels_.trusted[row] = 1;
+        absent += row < 0 ? 1 : 0;
+      }
+      if (absent == 0) return;
+      file.warn("labels_unmatched",
+                "left out " + counted(absent, "id") + " that the input does not have");
+    });
+  }
+
+  [[nodiscard]] bool has_payments() const {
+    return edges_ && (!edges_->amount.empty() || !edges_->time.empty());
+  }
+
+  [[nodiscard]] const char* rows_name() const {
+    if (edges_) return has_payments() ? "accounts" : "nodes";
+    return loaded_.subgraphs ? "graphs" : "rows";
+  }
+
+  void finish_graph() {
+    auto& edges = *edges_;
+    auto& graph = loaded_.graph.emplace("graph", loaded_.rows);
+    const bool directed = options_.directed.value_or(edges.directed.value_or(has_payments()));
+    graph.put_scalar("directed", std::uint8_t(directed));
+    graph.put_scalar("dated", std::uint8_t(edges.dated));
+    edges.source.move_to(graph, "source");
+    edges.target.move_to(graph, "target");
+    if (!edges.amount.empty()) edges.amount.move_to(graph, "weight");
+    if (!edges.count.empty()) edges.count.move_to(graph, "count");
+    if (!edges.time.empty()) edges.time.move_to(graph, "time");
+    loaded_.origins = std::make_shared<const EdgeOrigins>(std::move(edges.origins));
+  }
+
+  void finish_labels() {
+    if (!labels_.trusted.empty()) labels_.trusted.resize(loaded_.rows->ids.size());
+    for (const auto& column : labels_.columns) {
+      auto labels = labels_of(column, options_.positive, loaded_.rows, monitor_);
+      if (!labels_.trusted.empty()) labels.put_vector("trusted", labels_.trusted);
+      loaded_.labels.push_back({column.name, std::move(labels)});
+    }
+  }
+
+  void finish_features() {
+    if (columns_.empty() && options_.table_path.empty()) return;
+    if (!encoding_) {
+      std::vector<LabelsView> labels;
+      for (const auto& column : loaded_.labels) labels.push_back(column.labels.labels());
+      encoding_ = TableEncoding::learn(columns_, loaded_.rows->ids.size(), labels,
+                                       options_.table.keep, monitor_);
+    }
+    if (encoding_->columns().empty()) {
+      if (edges_ || loaded_.subgraphs) return;
+      throw Error("no_features", options_.table_path +
+                                     ": no column is left to be a feature; "
+                                     "--keep uses one that was left out");
+    }
+    loaded_.features = encoding_->encode(columns_, loaded_.rows, monitor_);
+    loaded_.encoding = encoding_->save();
+  }
+
+  InputOptions options_;
+  Monitor& monitor_;
+  std::optional<TableEncoding> encoding_;
+  std::vector<FileReport> files_;
+  IdTable ids_;
+  IdTable ignored_;
+  std::optional<EdgeList> edges_;
+  std::vector<TableColumn> columns_;
+  LabelTexts labels_;
+  Loaded loaded_;
+};
+
+}  // namespace
+
+Loaded load_input(const Json& input, Monitor& monitor, const Value* encoding) {
+  return Loader(InputOptions::of(input), encoding, monitor).load();
+}
+
+}  // namespace graphad

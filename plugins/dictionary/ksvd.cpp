@@ -63,9 +63,11 @@ GRAPHAD_VECTORISED bool repeats_earlier_atom(ConstMatrix atoms, Index atom) noex
   return false;
 }
 
-void replace_wasted_atoms(Matrix& atoms, ConstMatrix signals, const SparseCodes& codes) {
+/// Those that repeat another, or have less than `least_power` times the median power.
+void replace_wasted_atoms(Matrix& atoms, ConstMatrix signals, const SparseCodes& codes,
+                          double least_power) {
   const auto power = atom_power(codes, atoms.rows);
-  const double negligible = 0.1 * median(power);
+  const double negligible = least_power * median(power);
   const auto worst = descending_order(codes.error);
   auto next = worst.begin();
   for (Index j = 0; j < atoms.rows && next != worst.end() && codes.error[*next] > 0; ++j) {
@@ -123,14 +125,19 @@ Matrix refine_atoms(ConstMatrix signals, Matrix atoms, const LearningOptions& op
                     Random& random, const Workers& workers) {
   const bool sampled = options.batch > 0 && options.batch < signals.rows;
   Matrix sample;
-  for (Index left = options.iterations; left > 0; --left) {
+  for (Index done = 0; done < options.iterations; ++done) {
+    const bool warming = done < options.warm_up;
+    const Index sparsity =
+        warming ? 1 + (options.sparsity - 1) * done / options.warm_up : options.sparsity;
     if (sampled) sample = take_rows(signals, random.sample(signals.rows, options.batch));
     const ConstMatrix batch = sampled ? sample : signals;
-    auto codes = Omp(atoms, options.sparsity).encode(batch, workers);
+    auto codes = Omp(atoms, sparsity).encode(batch, workers);
     auto residuals = residuals_of(batch, atoms, codes);
     update_atoms(atoms, codes, residuals, options.update, random, workers);
-    // A new atom needs a few iterations to settle.
-    if (options.replace_atoms && left > 3) replace_wasted_atoms(atoms, batch, codes);
+    // A new atom needs a few iterations to settle. Kept up, the higher bar would lose rare atoms.
+    if (options.replace_atoms && options.iterations - done > 3) {
+      replace_wasted_atoms(atoms, batch, codes, warming ? 0.3 : 0.1);
+    }
   }
   return atoms;
 }

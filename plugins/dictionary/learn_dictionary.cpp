@@ -17,12 +17,14 @@ void learn_plain(const Call& call, const Signals& signals, WritableArrays& model
   const Index usual = std::min(2 * signals.dimension(), signals.size() / 4);
   const Index atoms = integer_or(call, "atoms", std::clamp<Index>(usual, 1, 1024));
   require_rows(signals.size(), atoms, atoms, "atoms");
+  const Index iterations = integer_or(call, "iterations", 50);
   const LearningOptions options{
       .sparsity = learning_sparsity(call, atoms, signals.dimension()),
-      .iterations = integer_or(call, "iterations", 50),
+      .iterations = iterations,
       .update = call.is("update", "k_svd") ? AtomUpdate::exact : AtomUpdate::approximate,
       .batch = integer_or(call, "batch", std::max<Index>(5000, 20 * atoms)),
-      .replace_atoms = true};
+      .replace_atoms = true,
+      .warm_up = iterations / 2};
   Random random(call.seed());
   // No more rows are prepared than the batches can hold.
   const auto sample =

@@ -43,6 +43,18 @@ TEST_CASE("learning recovers a planted dictionary") {
   CHECK(learning_trial(8, AtomUpdate::approximate, 1000) >= 0.88);
 }
 
+TEST_CASE("a rising sparsity finds more atoms in a few iterations") {
+  Random random(27);
+  const auto truth = gaussian_atoms(96, 32, random);
+  const auto signals = noisy_signals(truth, 2000, 5, random);
+  const auto found = [&](Index warm_up) {
+    const dictionary::LearningOptions options{
+        .sparsity = 5, .iterations = 12, .replace_atoms = true, .warm_up = warm_up};
+    return recovered(truth, dictionary::learn_atoms(signals, 96, options, random, {}));
+  };
+  CHECK(found(6) > found(0) + 0.1);
+}
+
 TEST_CASE("too few distinct signals still give unit atoms") {
   Random random(9);
   const Matrix signals{{0, 0, 0}, {1.5, 2, 0}, {1.5, 2, 0}};

@@ -50,8 +50,12 @@ inline double learning_trial(std::uint64_t seed, dictionary::AtomUpdate update, 
   Random random(seed);
   const auto truth = gaussian_atoms(50, 20, random);
   const auto signals = noisy_signals(truth, 1500, 3, random);
-  const dictionary::LearningOptions options{
-      .sparsity = 3, .iterations = 50, .update = update, .batch = batch, .replace_atoms = true};
+  const dictionary::LearningOptions options{.sparsity = 3,
+                                            .iterations = 50,
+                                            .update = update,
+                                            .batch = batch,
+                                            .replace_atoms = true,
+                                            .warm_up = 25};
   return recovered(truth, dictionary::learn_atoms(signals, 50, options, random, {}));
 }
 

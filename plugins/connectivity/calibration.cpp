@@ -78,6 +78,13 @@ FittedNoise fit_rates(ConstMatrix shares, std::span<const std::int32_t> label, d
   return {{sharpness, rates}, merit};
 }
 
+/// The chance that two labels differ: how much there is to predict.
+double impurity(std::span<const std::int32_t> label, Index classes) {
+  std::vector<double> share(classes);
+  for (const auto c : label) share[c] += 1 / double(label.size());
+  return std::max(1 - std::inner_product(share.begin(), share.end(), share.begin(), 0.0), 0.0);
+}
+
 }  // namespace
 
 NoiseModel NoiseModel::fit(ConstMatrix shares, std::span<const std::int32_t> label,
@@ -97,7 +104,14 @@ NoiseModel NoiseModel::fit(ConstMatrix shares, std::span<const std::int32_t> lab
   workers.for_each(std::ssize(fits), [&](Index i) {
     fits[i] = fit_rates(their_shares, their_label, sharpness_choices[i / 2], i % 2 == 0, workers);
   });
-  return std::ranges::max_element(fits, {}, &FittedNoise::merit)->model;
+  // Shares that predict the noisy labels perfectly fit as well with no flips at all, so likelihood
+  // alone finds too few. Of the fits that are about as good as the best, take the sharpest.
+  const double enough = std::ranges::max(fits, {}, &FittedNoise::merit).merit -
+                        0.004 * double(count) * impurity(their_label, shares.columns);
+  const auto preference = [&](const FittedNoise& fit) {
+    return std::pair(fit.merit >= enough ? fit.model.sharpness : 0, fit.merit);
+  };
+  return std::ranges::max(fits, {}, preference).model;
 }
 
 double NoiseModel::probability_wrong(std::span<const double> shares, std::int32_t label) const {

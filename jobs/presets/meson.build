@@ -1,4 +1,7 @@
 presets = files(
+  'audit_blend.json',
+  'audit_metrics.json',
+  'audit_table.json',
   'transactions.json',
   'transactions_known.json',
   'transactions_labelled.json',

@@ -62,10 +62,21 @@ void learn_blend(const Call& call, const std::vector<Port>& sources) {
   call.note("weights", weights);
 }
 
+/// For new rows, the weight to the rows that were learnt from, so that their batch has no say.
+std::vector<double> degrees_in(const Port& graph) {
+  if (!graph.has("link.weight")) return weighted_degrees(csr_of(graph.graph()));
+  const auto links = graph.matrix("link.weight", graph.rows());
+  std::vector<double> degrees(links.rows);
+  for (Index i = 0; i < links.rows; ++i) {
+    degrees[i] = std::accumulate(links.row(i).begin(), links.row(i).end(), 0.0);
+  }
+  return degrees;
+}
+
 /// Near 1 for a row among others, and near 0 for a row far from everything.
 std::vector<double> support_of(const Call& call, Index rows) {
   if (!call.has("support")) return std::vector(rows, 1.0);
-  auto support = weighted_degrees(csr_of(call.input("support").graph()));
+  auto support = degrees_in(call.input("support"));
   const double half = call.number("half_support");
   for (double& degree : support) degree = degree > 0 ? 1 / (1 + half / degree) : 0;
   return support;

@@ -52,7 +52,7 @@ std::vector<double> better_rates(ConstMatrix truth, std::span<const std::int32_t
 
 struct FittedNoise {
   NoiseModel model;
-  double merit = 0;  ///< The log likelihood, less the price of separate rates.
+  double log_likelihood = 0;
 };
 
 FittedNoise fit_rates(ConstMatrix shares, std::span<const std::int32_t> label, double sharpness,
@@ -70,12 +70,12 @@ FittedNoise fit_rates(ConstMatrix shares, std::span<const std::int32_t> label, d
     if (std::ranges::equal(before, rates, near)) break;
   }
 
-  double merit = shared ? 0 : -0.5 * double(shares.columns - 1) * std::log(double(shares.rows + 1));
+  double log_likelihood = 0;
   std::vector<double> joint(shares.columns);
   for (Index i = 0; i < shares.rows; ++i) {
-    merit += std::log(joint_with_label(truth.row(i), rates, label[i], joint));
+    log_likelihood += std::log(joint_with_label(truth.row(i), rates, label[i], joint));
   }
-  return {{sharpness, rates}, merit};
+  return {{sharpness, rates}, log_likelihood};
 }
 
 /// The chance that two labels differ: how much there is to predict.
@@ -100,18 +100,20 @@ NoiseModel NoiseModel::fit(ConstMatrix shares, std::span<const std::int32_t> lab
   }
   const auto their_shares = take_rows(shares, sample);
 
-  std::vector<FittedNoise> fits(2 * sharpness_choices.size());
+  std::vector<FittedNoise> fits(sharpness_choices.size());
   workers.for_each(std::ssize(fits), [&](Index i) {
-    fits[i] = fit_rates(their_shares, their_label, sharpness_choices[i / 2], i % 2 == 0, workers);
+    fits[i] = fit_rates(their_shares, their_label, sharpness_choices[i], false, workers);
   });
   // Shares that predict the noisy labels perfectly fit as well with no flips at all, so likelihood
   // alone finds too few. Of the fits that are about as good as the best, take the sharpest.
-  const double enough = std::ranges::max(fits, {}, &FittedNoise::merit).merit -
+  const double enough = std::ranges::max(fits, {}, &FittedNoise::log_likelihood).log_likelihood -
                         0.004 * double(count) * impurity(their_label, shares.columns);
-  const auto preference = [&](const FittedNoise& fit) {
-    return std::pair(fit.merit >= enough ? fit.model.sharpness : 0, fit.merit);
-  };
-  return std::ranges::max(fits, {}, preference).model;
+  while (fits.back().log_likelihood < enough) fits.pop_back();
+
+  const auto& separate = fits.back();
+  const auto shared = fit_rates(their_shares, their_label, separate.model.sharpness, true, workers);
+  const double price = 0.5 * double(shares.columns - 1) * std::log(double(count + 1));
+  return separate.log_likelihood - price > shared.log_likelihood ? separate.model : shared.model;
 }
 
 double NoiseModel::probability_wrong(std::span<const double> shares, std::int32_t label) const {

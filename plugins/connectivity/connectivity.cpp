@@ -4,9 +4,10 @@
 
 #include <numeric>
 
-#include "graph/csr.hpp"
+#include "graph/laplacian.hpp"
 #include "plugins/connectivity/steps.hpp"
 #include "support/classes.hpp"
+#include "support/known_ids.hpp"
 #include "support/matrix.hpp"
 #include "support/statistics.hpp"
 
@@ -25,6 +26,27 @@ Matrix weight_to_classes(const Csr& graph, std::span<const std::int32_t> label, 
   return weight;
 }
 
+/// The same for new rows, from their links to the rows that the model learnt from.
+Matrix linked_weight_to_classes(const Call& call, Index classes) {
+  const auto input = call.input("graph");
+  const auto label = call.model().vector<std::int32_t>("label");
+  const double unit = call.model().scalar("unit");
+  const auto linked = input.matrix<std::int32_t>("link.row", input.rows());
+  const auto given = input.matrix("link.weight", linked.rows, linked.columns);
+  const bool binary = call.is("weights", "binary");
+  Matrix weight(linked.rows, classes);
+  for (Index i = 0; i < linked.rows; ++i) {
+    for (Index place = 0; place < linked.columns; ++place) {
+      const Index j = linked(i, place);
+      if (j < 0 || j >= std::ssize(label) || label[j] >= classes) {
+        throw Error("bad_model", "the model's labels do not fit its graph; fit it again");
+      }
+      if (label[j] >= 0) weight(i, label[j]) += unit * (binary ? 1 : given(i, place));
+    }
+  }
+  return weight;
+}
+
 /// The subgraph of each class.
 struct ClassGraphs {
   std::span<const double> volume;  ///< Each edge inside the class counts twice.
@@ -34,7 +56,7 @@ struct ClassGraphs {
   /// Turns a row's weight to each class into prior_c P(x | c), with its `own` label held out.
   void weigh(std::span<double> row, std::int32_t own) const {
     const double self = counted && own != LabelsView::unknown ? 1 : 0;
-    const double total = std::accumulate(prior.begin(), prior.end(), 0.0) - self;
+    const double total = std::reduce(prior.begin(), prior.end()) - self;
     for (Index c = 0; c < std::ssize(row); ++c) {
       if (row[c] == 0) continue;
       // The volume of its own class already has the row's edges.
@@ -53,7 +75,7 @@ std::vector<double> priors_of(const Call& call, const LabelsView& labels) {
     return priors;
   }
   const auto given = call.parameters().vector("priors");
-  if (std::ssize(given) == classes && std::ranges::max(given) > 0) {
+  if (std::ssize(given) == classes && std::reduce(given.begin(), given.end()) > 0) {
     return {given.begin(), given.end()};
   }
   std::string order;
@@ -61,22 +83,21 @@ std::vector<double> priors_of(const Call& call, const LabelsView& labels) {
   throw Error("bad_priors", "priors needs one number for each class, not all 0: " + order);
 }
 
-void learn_classes(const Call& call, const LabelsView& labels, ConstMatrix weight) {
-  auto model = call.model();
-  put_classes(model, labels);
-  model.put_vector("prior", priors_of(call, labels));
-  const auto volume = model.add_vector("volume", weight.columns);
+std::vector<double> class_volumes(const Call& call, const LabelsView& labels, ConstMatrix weight) {
+  std::vector<double> volume(weight.columns);
   const auto members = rows_by_class(labels.label, weight.columns);
   std::vector<Index> loose;
   for (Index c = 0; c < weight.columns; ++c) {
     for (const auto row : members[c]) volume[c] += weight(row, c);
     if (volume[c] == 0 && !members[c].empty()) loose.push_back(c);
   }
-  if (loose.empty()) return;
-  call.warn("class_without_edges",
-            fmt::format("no edge joins two rows of the class \"{}\" (such classes: {}), so its "
-                        "neighbours look more like it than they should",
-                        labels.classes[loose[0]], loose.size()));
+  if (!loose.empty()) {
+    call.warn("class_without_edges",
+              fmt::format("no edge joins two rows of the class \"{}\" (such classes: {}), so its "
+                          "neighbours look more like it than they should",
+                          labels.classes[loose[0]], loose.size()));
+  }
+  return volume;
 }
 
 /// The median total of the labelled rows that have a labelled neighbour. Totals are of order
@@ -90,28 +111,69 @@ double typical_total(ConstMatrix joint, std::span<const std::int32_t> label) {
   return median(std::move(totals));
 }
 
-}  // namespace
-
-void run_connectivity(const Call& call) {
-  auto model = call.model();
-  const auto labels = call.input("labels").labels();
-  require_classes(labels);
-  auto joint =
-      weight_to_classes(csr_of(call.input("graph").graph()), labels.label, labels.classes.size());
-  if (call.learning()) learn_classes(call, labels, joint);
-
-  const ClassGraphs classes{model.vector("volume", joint.columns),
-                            model.vector("prior", joint.columns), call.is("priors", "empirical")};
-  for (Index i = 0; i < joint.rows; ++i) classes.weigh(joint.row(i), labels.label[i]);
-  if (call.learning()) model.put_scalar("typical_total", typical_total(joint, labels.label));
-
-  const double lambda = call.number("lambda") * model.scalar("typical_total");
+/// Lambda acts as one more class, "none of these".
+void put_posteriors(const Call& call, ConstMatrix joint, double typical) {
+  const double lambda = call.number("lambda") * typical;
   auto output = call.output("evidence");
-  const auto evidence = add_evidence(output, joint.rows, model);
+  const auto evidence = add_evidence(output, joint.rows, call.model());
   for (Index i = 0; i < joint.rows; ++i) {
     const double total = std::accumulate(joint.row(i).begin(), joint.row(i).end(), 0.0);
     if (total == 0) continue;
     for (Index c = 0; c < joint.columns; ++c) evidence(i, c) = joint(i, c) / (total + lambda);
+  }
+}
+
+void connect_within_graph(const Call& call, const LabelsView& labels) {
+  const auto input = call.input("graph");
+  auto edges = input.graph();
+  if (call.is("weights", "binary")) edges.weight = {};
+  auto graph = adjacency_of(edges, input.ids(), workers_of(call));
+  if (call.is("weights", "binary")) std::ranges::fill(graph.weight, 1);
+  const double unit = scale_to_unit_degree(graph);  // Only so that no volume overflows.
+
+  auto joint = weight_to_classes(graph, labels.label, labels.classes.size());
+  const auto volume = class_volumes(call, labels, joint);
+  const auto prior = priors_of(call, labels);
+  const ClassGraphs classes{volume, prior, call.is("priors", "empirical")};
+  for (Index i = 0; i < joint.rows; ++i) classes.weigh(joint.row(i), labels.label[i]);
+  const double typical = typical_total(joint, labels.label);
+  put_posteriors(call, joint, typical);
+
+  if (!call.learning() || !input.has("similarity")) return;
+  auto model = call.model();
+  model.put_vector("label", labels.label);
+  model.put_vector("volume", volume);
+  model.put_vector("prior", prior);
+  model.put_scalar("unit", unit);
+  model.put_scalar("typical_total", typical);
+}
+
+void connect_new_rows(const Call& call) {
+  const auto model = call.model();
+  auto joint = linked_weight_to_classes(call, model.texts("classes").size());
+  const ClassGraphs classes{model.vector("volume", joint.columns),
+                            model.vector("prior", joint.columns)};
+  for (Index i = 0; i < joint.rows; ++i) classes.weigh(joint.row(i), LabelsView::unknown);
+  put_posteriors(call, joint, model.scalar("typical_total"));
+}
+
+}  // namespace
+
+void run_connectivity(const Call& call) {
+  const auto graph = call.input("graph");
+  auto model = call.model();
+  if (call.learning()) {
+    const auto labels = call.input("labels").labels();
+    require_classes(labels);
+    put_classes(model, labels);
+    if (!graph.has("similarity")) save_labelled_ids(labels, graph.ids(), model);
+    connect_within_graph(call, labels);
+  } else if (graph.has("similarity")) {
+    connect_new_rows(call);
+  } else {
+    const auto classes = model.texts("classes");
+    const auto recalled = recall_labels(model, graph.ids(), classes.size());
+    connect_within_graph(call, {recalled.label, classes});
   }
 }
 

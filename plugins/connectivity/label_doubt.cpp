@@ -153,7 +153,7 @@ void report_accuracy(const Call& call, const Audit& audit) {
   // Two standard errors, or pure noise would pass half of the time.
   const double luck = 2 * std::sqrt(guess * (1 - guess) / std::max(judged, 1.0));
   if (!call.learning() || accuracy > guess + luck) return;
-  call.warn("labels_unpredictable",
+  call.warn("neighbours_do_not_predict",
             fmt::format("neighbours do not predict labels: leave-one-out accuracy is {:.1f}%, and "
                         "always naming the largest class gives {:.1f}%; a high score may not mean "
                         "a wrong label",

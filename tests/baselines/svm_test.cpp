@@ -95,7 +95,6 @@ TEST_CASE("graph cuts classify two moons from one label each") {
     spread += accuracy / 5;
     alone += moons_accuracy(seed, R"({"kernel_gamma": 2, "gamma": 1e6})") / 5;
   }
-  MESSAGE(spread, " ", alone);
   CHECK(spread >= 0.95);
   CHECK(alone < 0.87);
 }

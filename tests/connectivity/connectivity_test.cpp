@@ -87,4 +87,27 @@ TEST_CASE("connectivity warns of a class with no edge inside, and leaves isolate
   CHECK(std::ranges::max(connect({}, {0, 1})["evidence"].matrix("values").flat()) == 0);
 }
 
+TEST_CASE("connectivity judges a new row by its links, and a new graph by the ids that it knows") {
+  const auto rows = numbered_rows(5);
+  const auto labels = labels_of(rows, {0, 0, 0, 1, 1});
+  auto path = graph_of(rows, five_in_a_row);
+  const std::string with = R"({"lambda": 0})";
+  const auto given = run("connectivity", {{"graph", path}, {"labels", labels}}, {.with = with});
+  const auto again = run("connectivity", {{"graph", path}}, {.with = with, .model = given.model});
+  CHECK(largest_gap(again["evidence"].matrix("values"), given["evidence"].matrix("values")) == 0);
+
+  path.put_scalar<std::uint8_t>("similarity", 1);
+  const auto model = run("connectivity", {{"graph", path}, {"labels", labels}}).model;
+  auto links = graph_of(numbered_rows(1), {});
+  links.put_scalar<std::uint8_t>("similarity", 1);
+  links.adopt("link.row", std::vector<std::int32_t>{1, 4}, 2);
+  links.adopt("link.weight", std::vector{0.5, 0.25}, 2);
+  // The volumes are 4 and 2, so the joints are 0.6 * 0.5 / 5 and 0.4 * 0.25 / 2.5.
+  const auto linked = run("connectivity", {{"graph", links}}, {.with = with, .model = model});
+  CHECK(largest_gap(linked["evidence"].matrix("values"), Matrix{{0.6, 0.4}}) < 1e-12);
+
+  links.adopt("link.row", std::vector<std::int32_t>{1, 5}, 2);
+  CHECK(error_of([&] { run("connectivity", {{"graph", links}}, {.model = model}); }).starts_with("bad_model"));
+}
+
 }  // namespace graphad::testing

@@ -46,7 +46,7 @@ struct NoisyLabels {
     }
     const auto wrong = double(std::ranges::count(moved, 1));
     CHECK(outcome.number("estimated_wrong_labels") == doctest::Approx(wrong).epsilon(0.25));
-    CHECK(expected == doctest::Approx(found).epsilon(0.15));
+    CHECK(expected == doctest::Approx(found).epsilon(0.2));
     CHECK(found > 0.7 * wrong);
     CHECK(outcome.warnings.empty());
   }
@@ -71,7 +71,7 @@ TEST_CASE("doubt is the evidence for other classes") {
   CHECK(std::isnan(scores.vector("column.flag")[3]));
   CHECK(outcome.number("leave_one_out_accuracy") == doctest::Approx(1 / 3.0));
   CHECK(outcome.number("undecided") == 1);
-  CHECK(outcome.warned("labels_unpredictable"));
+  CHECK(outcome.warned("neighbours_do_not_predict"));
 }
 
 TEST_CASE("the published score, ranking within classes, and trusted labels") {

@@ -16,10 +16,7 @@ void Clues::learn(const Call& call, std::span<const double> base_rates) {
     std::ranges::copy(typical_values(table.features().raw), std::back_inserter(typical));
   }
   model.put_vector("typical", typical);
-  if (!call.has("prior")) return;
-  const auto score = call.input("prior").vector("score");
-  const auto copy = [&](Index) { return std::vector(score.begin(), score.end()); };
-  Surprisals::learn(model, 1, std::ssize(score), copy, workers_of(call));
+  if (call.has("prior")) Surprisals::learn(model, call.inputs("prior"), workers_of(call));
 }
 
 Clues::Clues(const Call& call) : rows_(call.input("features").rows()) {
@@ -28,16 +25,8 @@ Clues::Clues(const Call& call) : rows_(call.input("features").rows()) {
   base_rates_ = model.vector("base_rates", classes.size());
   add_features(call);
   for (const auto& evidence : call.inputs("evidence")) add_evidence(evidence, classes);
-  if (call.has("prior")) {
-    const auto prior = call.input("prior");
-    prior_ = prior.vector("score", rows_);
-    surprisals_.emplace(model, 1);
-    columns_.push_back({.cause = causes_.add("prior", "looks unusual even without the labels"),
-                        .figure = prior_.data(),
-                        .stride = 1,
-                        .inherited = std::ssize(inherited_)});
-    inherited_.emplace_back(prior, causes_);
-  }
+  for (const auto& prior : call.inputs("prior")) add_prior(prior);
+  if (has_prior()) surprisals_.emplace(model, std::ssize(priors_));
   if (columns_.empty()) throw Error("no_columns", "there is no feature or evidence to learn from");
 }
 
@@ -71,6 +60,15 @@ void Clues::add_evidence(const Port& evidence, TextView classes) {
   inherited_.emplace_back(evidence, causes_);
 }
 
+void Clues::add_prior(const Port& prior) {
+  priors_.push_back(prior.vector("score", rows_));
+  columns_.push_back({.cause = causes_.add("prior", "looks unusual even without the labels"),
+                      .figure = priors_.back().data(),
+                      .stride = 1,
+                      .inherited = std::ssize(inherited_)});
+  inherited_.emplace_back(prior, causes_);
+}
+
 void Clues::read(Index row, std::span<double> clues) const {
   auto next = clues.begin();
   for (const auto& table : tables_) next = std::ranges::copy(table.row(row), next).out;
@@ -83,7 +81,7 @@ void Clues::read(Index row, std::span<double> clues) const {
       *next++ = lead / (total + 1e-4);
     }
   }
-  if (has_prior()) *next = prior(row);
+  for (Index k = 0; k < std::ssize(priors_); ++k) *next++ = (*surprisals_)(k, priors_[k][row]);
 }
 
 Matrix Clues::take(std::span<const std::int32_t> rows) const {

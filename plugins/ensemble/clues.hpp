@@ -10,7 +10,7 @@ namespace graphad::ensemble {
 
 /// A row holds the columns of each table of features; then, for each evidence and class, its lead
 /// over the class's base rate, both as it is and as a share of all the row's support; then the
-/// surprisal of the prior score. Of two classes only the second has columns. Nothing is copied.
+/// surprisal of each prior score. Of two classes only the second has columns. Nothing is copied.
 class Clues {
  public:
   /// Puts what the constructor needs in the model.
@@ -21,10 +21,10 @@ class Clues {
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index width() const { return std::ssize(columns_); }
   [[nodiscard]] const Causes& causes() const { return causes_; }
-  [[nodiscard]] bool has_prior() const { return surprisals_.has_value(); }
-  /// 0 without a prior.
+  [[nodiscard]] bool has_prior() const { return !priors_.empty(); }
+  /// The surprisal of the last prior; 0 without one.
   [[nodiscard]] double prior(Index row) const {
-    return has_prior() ? (*surprisals_)(0, prior_[row]) : 0;
+    return has_prior() ? (*surprisals_)(std::ssize(priors_) - 1, priors_.back()[row]) : 0;
   }
 
   void read(Index row, std::span<double> clues) const;
@@ -44,13 +44,14 @@ class Clues {
 
   void add_features(const Call& call);
   void add_evidence(const Port& evidence, TextView classes);
+  void add_prior(const Port& prior);
   [[nodiscard]] Index first_class() const { return base_rates_.size() == 2 ? 1 : 0; }
 
   Index rows_ = 0;
   std::span<const double> base_rates_;
   std::vector<ConstMatrix> tables_;
   std::vector<ConstMatrix> evidence_;
-  std::span<const double> prior_;
+  std::vector<std::span<const double>> priors_;
   std::optional<Surprisals> surprisals_;
   std::vector<Column> columns_;
   std::vector<Inherited> inherited_;

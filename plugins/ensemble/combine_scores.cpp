@@ -36,10 +36,7 @@ void run_combine_scores(const Call& call) {
     output.put_all(input, "column.");
   }
   auto model = call.model();
-  if (call.learning()) {
-    const auto copy = [&](Index v) { return std::vector(scores[v].begin(), scores[v].end()); };
-    Surprisals::learn(model, views, rows, copy, workers);
-  }
+  if (call.learning()) Surprisals::learn(model, inputs, workers);
   const Surprisals surprisal(model, views);
 
   const auto combined = output.add_vector("score", rows);

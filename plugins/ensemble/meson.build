@@ -3,7 +3,11 @@ sources = files(
   'classifier.cpp',
   'clues.cpp',
   'combine_scores.cpp',
+  'core_distance.cpp',
+  'covariance_distance.cpp',
   'diagnostics.cpp',
+  'frame.cpp',
+  'isolation_forest.cpp',
   'lessons.cpp',
   'logistic.cpp',
   'module.cpp',
@@ -12,11 +16,16 @@ sources = files(
   'stack.cpp',
   'surprisal.cpp',
   'suspicion.cpp',
+  'tail_sum.cpp',
   'trees.cpp',
 )
 manifests = files(
   'combine_scores.json',
+  'core_distance.json',
+  'covariance_distance.json',
+  'isolation_forest.json',
   'stack.json',
   'suspicion.json',
+  'tail_sum.json',
 )
 needs = [dependency('xgboost', include_type: 'system'), json]

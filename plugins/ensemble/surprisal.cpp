@@ -37,6 +37,14 @@ void Surprisals::learn(WritableArrays& model, Index count, Index length,
   });
 }
 
+void Surprisals::learn(WritableArrays& model, std::span<const Port> scores,
+                       const Workers& workers) {
+  std::vector<std::span<const double>> all;
+  for (const auto& value : scores) all.push_back(value.vector("score"));
+  const auto copy = [&](Index j) { return std::vector(all[j].begin(), all[j].end()); };
+  learn(model, std::ssize(all), scores.front().rows(), copy, workers);
+}
+
 Surprisals::Surprisals(const Arrays& model, Index count)
     : level_(model.vector("surprisal.level")),
       knots_(model.matrix("surprisal.knots", count, std::ssize(level_))) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <graphad/plugin.hpp>
+
 #include "support/matrix.hpp"
 #include "support/parallel.hpp"
 
@@ -15,6 +17,8 @@ class Surprisals {
   static void learn(WritableArrays& model, Index count, Index length,
                     const std::function<std::vector<double>(Index)>& series,
                     const Workers& workers);
+  /// The same, with one series for each value of type `scores`.
+  static void learn(WritableArrays& model, std::span<const Port> scores, const Workers& workers);
 
   /// Refers to the model's arrays. Throws Error unless they are sound and have this many series.
   Surprisals(const Arrays& model, Index count);

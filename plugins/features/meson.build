@@ -2,11 +2,19 @@ sources = files(
   'account_features.cpp',
   'activity.cpp',
   'catalogue.cpp',
+  'egonet_excess.cpp',
   'log_scaling.cpp',
   'module.cpp',
+  'neighbour_contrast.cpp',
+  'neighbour_means.cpp',
   'rings.cpp',
+  'table_features.cpp',
   'ties.cpp',
 )
 manifests = files(
   'account_features.json',
+  'egonet_excess.json',
+  'neighbour_contrast.json',
+  'neighbour_means.json',
+  'table_features.json',
 )

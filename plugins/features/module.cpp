@@ -4,4 +4,6 @@
 #define FEATURES_STEP(name) \
   graphad::step<graphad::features::run_##name>(graphad::features::manifests::name)
 
-GRAPHAD_MODULE(FEATURES_STEP(account_features))
+GRAPHAD_MODULE(FEATURES_STEP(account_features), FEATURES_STEP(egonet_excess),
+               FEATURES_STEP(neighbour_contrast), FEATURES_STEP(neighbour_means),
+               FEATURES_STEP(table_features))

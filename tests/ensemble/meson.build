@@ -1,1 +1,1 @@
-sources = files('stack.cpp')
+sources = files('outliers_test.cpp', 'stack_test.cpp')

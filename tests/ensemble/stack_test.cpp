@@ -5,7 +5,7 @@
 #include "plugins/ensemble/boosting.hpp"
 #include "plugins/ensemble/logistic.hpp"
 #include "support/statistics.hpp"
-#include "tests/ensemble/samples.hpp"
+#include "tests/support/samples.hpp"
 
 namespace graphad::testing {
 namespace {

@@ -1,0 +1,1 @@
+sources = files('accounts_test.cpp', 'tables_test.cpp')

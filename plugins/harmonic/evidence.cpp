@@ -16,6 +16,32 @@ Index strongest_of(std::span<const double> row) {
   return std::ranges::max_element(row) - row.begin();
 }
 
+/// Divides each class's evidence by its size, keeping each row's sum.
+void balance(Matrix& evidence, const Classes& classes) {
+  for (Index i = 0; i < evidence.rows; ++i) {
+    const auto row = evidence.row(i);
+    const double before = total_of(row);
+    for (Index c = 0; c < evidence.columns; ++c) row[c] /= std::max(classes.sizes[c], 1.0);
+    const double after = total_of(row);
+    if (after == 0) continue;
+    for (double& value : row) value = value / after * before;
+  }
+}
+
+/// Fills each row up to 1 with the base rates, which equals solving with labels centred on them.
+/// If only one class has rows, the rest goes to the others.
+void centre(Matrix& evidence, const Classes& classes) {
+  std::vector rates(classes.sizes.begin(), classes.sizes.end());
+  if (std::ssize(rates) - std::ranges::count(rates, 0.0) < 2) {
+    for (double& rate : rates) rate = rate == 0 ? 1 : 0;
+  }
+  const double total = std::max(total_of(rates), 1.0);
+  for (Index i = 0; i < evidence.rows; ++i) {
+    const double rest = std::max(1 - total_of(evidence.row(i)), 0.0);
+    for (Index c = 0; c < evidence.columns; ++c) evidence(i, c) += rest * rates[c] / total;
+  }
+}
+
 /// For each class, the share of its rows that are predicted rightly once class sizes are evened.
 double balanced_accuracy(ConstMatrix held_out, std::span<const std::int32_t> labels,
                          std::span<const std::int32_t> rows, std::span<const double> counts,
@@ -53,35 +79,15 @@ Classes Classes::load(const Arrays& model) {
   return classes;
 }
 
+void require_range(std::span<const double> values, double low, double high, std::string_view what) {
+  if (std::ranges::all_of(values, [&](double x) { return x >= low && x <= high; })) return;
+  throw Error("bad_model", fmt::format("the model holds {} out of range; fit it again", what));
+}
+
 ConstMatrix load_fitted(const Arrays& model, Index rows, Index classes) {
   const ConstMatrix fitted = model.matrix("fitted", rows, classes);
-  if (!std::ranges::all_of(fitted.flat(), [](double f) { return f >= 0 && f <= 1; })) {
-    throw Error("bad_model", "the model holds evidence outside [0, 1]; fit it again");
-  }
+  require_range(fitted.flat(), 0, 1, "evidence");
   return fitted;
-}
-
-void balance(Matrix& evidence, const Classes& classes) {
-  for (Index i = 0; i < evidence.rows; ++i) {
-    const auto row = evidence.row(i);
-    const double before = total_of(row);
-    for (Index c = 0; c < evidence.columns; ++c) row[c] /= std::max(classes.sizes[c], 1.0);
-    const double after = total_of(row);
-    if (after == 0) continue;
-    for (double& value : row) value = value / after * before;
-  }
-}
-
-void centre(Matrix& evidence, const Classes& classes) {
-  std::vector rates(classes.sizes.begin(), classes.sizes.end());
-  if (std::ssize(rates) - std::ranges::count(rates, 0.0) < 2) {
-    for (double& rate : rates) rate = rate == 0 ? 1 : 0;
-  }
-  const double total = std::max(total_of(rates), 1.0);
-  for (Index i = 0; i < evidence.rows; ++i) {
-    const double rest = std::max(1 - total_of(evidence.row(i)), 0.0);
-    for (Index c = 0; c < evidence.columns; ++c) evidence(i, c) += rest * rates[c] / total;
-  }
 }
 
 void blame_other_classes(Matrix& fitted, std::span<const std::int32_t> labels) {
@@ -124,9 +130,11 @@ void note_accuracy(const Call& call, ConstMatrix held_out, std::span<const std::
                         100 * largest));
 }
 
-void put_evidence(const Call& call, ConstMatrix evidence, const Classes& classes) {
+void finish_evidence(const Call& call, Matrix evidence, const Classes& classes) {
+  if (call.flag("balanced")) balance(evidence, classes);
+  if (call.flag("centred")) centre(evidence, classes);
   Port output = call.output("evidence");
-  output.put_matrix("values", evidence);
+  output.put_matrix("values", evidence.view());
   output.put_texts("classes", classes.names);
   output.put_scalar("positive", classes.positive);
 }

@@ -18,15 +18,11 @@ struct Classes {
   [[nodiscard]] static Classes load(const Arrays& model);
 };
 
+/// For numbers from a model. Throws Error, naming them as `what`, if one is out of range or NaN.
+void require_range(std::span<const double> values, double low, double high, std::string_view what);
+
 /// Throws Error unless the model has this matrix, with every entry in [0, 1].
 [[nodiscard]] ConstMatrix load_fitted(const Arrays& model, Index rows, Index classes);
-
-/// Divides each class's evidence by its size, keeping each row's sum.
-void balance(Matrix& evidence, const Classes& classes);
-
-/// Fills each row up to 1 with the base rates, which equals solving with labels centred on them.
-/// If only one class has rows, the rest goes to the others.
-void centre(Matrix& evidence, const Classes& classes);
 
 /// Fills each labelled row up to 1 with the other classes, so that their sum is the published
 /// score, 1 - F[i, y_i].
@@ -36,6 +32,7 @@ void blame_other_classes(Matrix& fitted, std::span<const std::int32_t> labels);
 void note_accuracy(const Call& call, ConstMatrix held_out, std::span<const std::int32_t> labels,
                    const Classes& classes);
 
-void put_evidence(const Call& call, ConstMatrix evidence, const Classes& classes);
+/// Applies the parameters "balanced" and "centred", and writes the output "evidence".
+void finish_evidence(const Call& call, Matrix evidence, const Classes& classes);
 
 }  // namespace graphad::harmonic

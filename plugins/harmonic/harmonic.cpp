@@ -57,12 +57,6 @@ RowLabels recall_labels(const Arrays& model, TextView ids, const Classes& classe
   return recalled;
 }
 
-void finish_evidence(const Call& call, Matrix evidence, const Classes& classes) {
-  if (call.flag("balanced")) balance(evidence, classes);
-  if (call.flag("centred")) centre(evidence, classes);
-  put_evidence(call, evidence, classes);
-}
-
 void describe_solution(const Call& call, const HarmonicSolution& solution) {
   solution.report.tell(call);
   if (!call.flag("in_sample")) {

@@ -1,16 +1,24 @@
 sources = files(
+  'backbone.cpp',
   'edge_weights.cpp',
+  'embedding.cpp',
   'evidence.cpp',
   'harmonic.cpp',
+  'k_centres.cpp',
   'knn_graph.cpp',
   'known_cases.cpp',
   'laplacian.cpp',
   'module.cpp',
+  'online_harmonic.cpp',
+  'online_solution.cpp',
+  'quantised.cpp',
 )
 manifests = files(
+  'backbone.json',
   'harmonic.json',
   'knn_graph.json',
   'laplacian.json',
+  'online_harmonic.json',
   'regularized_harmonic.json',
   'soft_harmonic.json',
 )

@@ -85,6 +85,20 @@ TEST_CASE("awkward graphs give finite evidence") {
   }
 }
 
+TEST_CASE("the many neighbours of a hub get the mean of their labels") {
+  constexpr std::int32_t leaves = 250'000;
+  std::vector<Edge> edges;
+  std::vector<std::int32_t> labels{-1};
+  for (std::int32_t leaf = 1; leaf <= leaves; ++leaf) {
+    edges.push_back({0, leaf});
+    labels.push_back(leaf > 400 ? -1 : leaf % 4 / 3);
+  }
+  const Matrix evidence =
+      evidence_in(run("harmonic", labelled_graph(edges, labels), {R"({"folds": 2})"}));
+  CHECK(evidence(leaves, 1) == doctest::Approx(0.25));
+  CHECK(evidence(3, 1) == doctest::Approx(0.25));
+}
+
 TEST_CASE("a trusted label is held fixed") {
   Inputs inputs = labelled_path({0, -1, -1, -1, 1});
   const Matrix clamped = evidence_in(run("regularized_harmonic", inputs));

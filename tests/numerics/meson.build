@@ -1,5 +1,6 @@
 sources = files(
   'harmonic_test.cpp',
+  'knn_test.cpp',
   'solver_test.cpp',
   'ledger.cpp',
   'separable.cpp',

@@ -33,7 +33,8 @@ TEST_CASE("both solvers agree with a dense solve, also with weights over nine or
   for (const double orders : {0.5, 9.0}) {
     for (const Index extra : {0, 60, 900}) {
       for (const double gamma : {0.0, 1e-6, 0.1}) {
-        CAPTURE(++seed);
+        ++seed;
+        CAPTURE(seed);
         const Csr graph = testing::random_graph(240, extra, orders, seed);
         const auto [shift, right] = labelled_system(240, 20, 1 + Index(seed % 11), gamma);
         const Matrix expected = testing::dense_solution(graph, shift, right);

@@ -1,47 +1,84 @@
 #include "graph/knn.hpp"
 
+#include <cmath>
+
+#include "graph/cells.hpp"
+#include "support/random.hpp"
+
 namespace graphad {
 namespace {
 
-GRAPHAD_VECTORISED double squared_gap(const double* a, const double* b, Index size) noexcept {
-  double sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (Index j = 0; j < size; ++j) sum += (a[j] - b[j]) * (a[j] - b[j]);
-  return sum;
+constexpr Index sampled_queries = 240;
+
+Matrix sample_of(ConstMatrix rows) {
+  return take_rows(rows, Random(2).sample(rows.rows, sampled_queries));
 }
 
-Neighbours compare_all(ConstMatrix queries, ConstMatrix reference, Index k, bool same,
-                       const Workers& workers) {
-  Neighbours found{queries.rows, k, std::vector<std::int32_t>(queries.rows * k),
-                   std::vector<double>(queries.rows * k)};
-  workers.for_blocks(queries.rows, 64, [&](Block block) {
-    std::vector<std::pair<double, std::int32_t>> all;
-    for (Index i = block.begin; i < block.end; ++i) {
-      all.clear();
-      for (std::int32_t j = 0; j < reference.rows; ++j) {
-        if (same && i == j) continue;
-        all.emplace_back(
-            squared_gap(queries.row(i).data(), reference.row(j).data(), queries.columns), j);
-      }
-      std::partial_sort(all.begin(), all.begin() + k, all.end());
-      for (Index j = 0; j < k; ++j) {
-        found.distance2[i * k + j] = all[j].first;
-        found.index[i * k + j] = all[j].second;
-      }
+/// The share of the sampled queries' neighbours that are as near as the true ones, without the
+/// first `skipped` of each.
+double recall_of(const Neighbours& found, const Neighbours& truth, Index skipped) {
+  const auto sample = Random(2).sample(found.rows, sampled_queries);
+  Index right = 0;
+  for (Index i = 0; i < truth.rows; ++i) {
+    for (const double distance2 : found.distances2(sample[i]).subspan(skipped)) {
+      right += distance2 <= truth.distances2(i).back() ? 1 : 0;
     }
-  });
+  }
+  return double(right) / double(truth.rows * (truth.k - skipped));
+}
+
+/// With `own`, the queries are the reference rows, and each finds itself first.
+Neighbours search_cells(ConstMatrix queries, ConstMatrix reference, Index k, bool own,
+                        const Workers& workers, SearchLimits limits) {
+  if (queries.rows == 0 || k == 0) return empty_neighbours(queries.rows, k);
+  const Cells cells(reference, k, workers);
+  if (reference.rows <= limits.exact_rows) return cells.search(queries, Cells::unlimited, workers);
+
+  // Only the reference rows decide, so that a query's answer does not depend on its batch.
+  const Matrix sample = sample_of(reference);
+  Neighbours truth = cells.compare_all(sample, workers);
+  const Index budget = std::max(limits.budget, 40 * k);
+  const double affordable = std::pow(double(limits.exact_rows), 2) / double(reference.rows);
+  if (cells.comparisons(sample, truth) <= std::max(affordable, double(budget))) {
+    return cells.search(queries, Cells::unlimited, workers);
+  }
+  Neighbours found = cells.search(queries, budget, workers);
+  if (!own) truth = cells.compare_all(sample_of(queries), workers);
+  found.exact = false;
+  found.recall = recall_of(found, truth, own ? 1 : 0);
   return found;
+}
+
+/// A row among more than k copies may be missing from its own list; then the last place goes.
+void drop_own_rows(Neighbours& found) {
+  Index kept = 0;
+  for (Index row = 0; row < found.rows; ++row) {
+    const Index own =
+        std::min(std::ranges::find(found.of(row), row) - found.of(row).begin(), found.k - 1);
+    for (Index place = 0; place < found.k; ++place) {
+      if (place == own) continue;
+      found.index[kept] = found.index[row * found.k + place];
+      found.distance2[kept++] = found.distance2[row * found.k + place];
+    }
+  }
+  --found.k;
+  found.index.resize(kept);
+  found.distance2.resize(kept);
 }
 
 }  // namespace
 
-Neighbours nearest_neighbours(ConstMatrix rows, Index k, const Workers& workers) {
-  return compare_all(rows, rows, std::max<Index>(0, std::min(k, rows.rows - 1)), true, workers);
+Neighbours nearest_neighbours(ConstMatrix rows, Index k, const Workers& workers,
+                              SearchLimits limits) {
+  if (rows.rows < 2 || k == 0) return empty_neighbours(rows.rows, 0);
+  Neighbours found = search_cells(rows, rows, std::min(k + 1, rows.rows), true, workers, limits);
+  drop_own_rows(found);
+  return found;
 }
 
 Neighbours nearest_among(ConstMatrix queries, ConstMatrix reference, Index k,
-                         const Workers& workers) {
-  return compare_all(queries, reference, std::min(k, reference.rows), false, workers);
+                         const Workers& workers, SearchLimits limits) {
+  return search_cells(queries, reference, std::min(k, reference.rows), false, workers, limits);
 }
 
 }  // namespace graphad

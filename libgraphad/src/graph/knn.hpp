@@ -23,12 +23,25 @@ struct Neighbours {
   }
 };
 
-/// Each row's min(k, rows - 1) nearest other rows. Squared distances must be finite.
-[[nodiscard]] Neighbours nearest_neighbours(ConstMatrix rows, Index k, const Workers& workers = {});
+/// An exact search rules out whole cells of rows, but is quadratic where rows form no clusters. It
+/// is used if it needs no more comparisons than `exact_rows` such rows would, or than `budget` for
+/// each row. Otherwise each row is compared with `budget` others, in the cells nearest to it.
+struct SearchLimits {
+  Index exact_rows = 40'000;
+  Index budget = 6'000;
+};
+
+/// Each row's min(k, rows - 1) nearest other rows; of two at one distance, the earlier. Squared
+/// distances must be finite.
+[[nodiscard]] Neighbours nearest_neighbours(ConstMatrix rows, Index k, const Workers& workers = {},
+                                            SearchLimits limits = {});
 
 /// Each query's min(k, reference rows) nearest reference rows, whatever the other queries are.
 [[nodiscard]] Neighbours nearest_among(ConstMatrix queries, ConstMatrix reference, Index k,
-                                       const Workers& workers = {});
+                                       const Workers& workers = {}, SearchLimits limits = {});
+
+[[nodiscard]] double squared_distance(std::span<const double> a,
+                                      std::span<const double> b) noexcept;
 
 /// A weight for each column: the largest |2 AUC - 1| with which it tells one class from the rest.
 /// Rows labelled -1 are left out. All 1 if no column tells anything. To apply weights, multiply

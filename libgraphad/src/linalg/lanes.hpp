@@ -24,6 +24,23 @@ using Integers = std::int64_t __attribute__((vector_size(32), aligned(8), may_al
   return sum;
 }
 
+[[gnu::always_inline]] inline double squared_distance(const double* a, const double* b,
+                                                      Index size) noexcept {
+  const auto* left = reinterpret_cast<const Doubles*>(a);
+  const auto* right = reinterpret_cast<const Doubles*>(b);
+  Doubles even{};
+  Doubles odd{};
+  Index i = 0;
+  for (; i + 8 <= size; i += 8, left += 2, right += 2) {
+    even += (left[0] - right[0]) * (left[0] - right[0]);
+    odd += (left[1] - right[1]) * (left[1] - right[1]);
+  }
+  even += odd;
+  double sum = (even[0] + even[2]) + (even[1] + even[3]);
+  for (; i < size; ++i) sum += (a[i] - b[i]) * (a[i] - b[i]);
+  return sum;
+}
+
 /// target += factor * source
 [[gnu::always_inline]] inline void add_scaled(double* __restrict target, double factor,
                                               const double* __restrict source,

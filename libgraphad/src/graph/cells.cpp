@@ -1,0 +1,226 @@
+#include "graph/cells.hpp"
+
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "graph/k_means.hpp"
+#include "support/random.hpp"
+
+namespace graphad {
+namespace {
+
+constexpr Index queries_at_once = 1020;
+constexpr Index cells_within_budget = 384;
+
+/// All rows but the copies of a row beyond its first k, which could never be anyone's neighbours.
+/// Left in, a million equal rows would make one cell.
+std::vector<std::int32_t> without_spare_copies(ConstMatrix rows, Index k, const Workers& workers) {
+  std::vector<std::uint64_t> hashes(rows.rows);
+  workers.for_blocks(rows.rows, 4096, [&](Block block) {
+    for (Index i = block.begin; i < block.end; ++i) {
+      std::uint64_t hash = 0;
+      for (const double x : rows.row(i)) {
+        hash = std::rotl(hash, 23) * 0x9e3779b97f4a7c15 + std::bit_cast<std::uint64_t>(x + 0.0);
+      }
+      hashes[i] = Random::mix(hash);
+    }
+  });
+  struct Copies {
+    std::int32_t first = 0;
+    std::int32_t count = 0;
+  };
+  std::vector<Copies> table(std::bit_ceil(2 * hashes.size()));
+  std::vector<std::int32_t> kept;
+  for (std::int32_t i = 0; i < rows.rows; ++i) {
+    const auto is_other = [&](const Copies& slot) {
+      return slot.count > 0 && (hashes[slot.first] != hashes[i] ||
+                                !std::ranges::equal(rows.row(slot.first), rows.row(i)));
+    };
+    auto place = hashes[i] & (table.size() - 1);
+    while (is_other(table[place])) place = (place + 1) & (table.size() - 1);
+    table[place].first = i;
+    if (table[place].count++ < k) kept.push_back(i);
+  }
+  return kept;
+}
+
+Matrix place_centres(ConstMatrix rows, std::span<const std::int32_t> among,
+                     const Workers& workers) {
+  const Index n = std::ssize(among);
+  const Index count = std::clamp<Index>(n / 256, 1, Index(1.5 * std::sqrt(double(n))));
+  auto sample = Random(1).sample(n, 32 * count);
+  for (std::int32_t& row : sample) row = among[row];
+  return k_means(take_rows(rows, sample), count, 3, 1, workers).centres;
+}
+
+/// Whether a cell could hold a row within `reach` of a query. That row is inside the cell's ball,
+/// and on the cell's side of the plane halfway to the query's home centre, which is `apart` away.
+bool could_hold(double to_cell2, double radius, double to_home2, double apart, double reach) {
+  constexpr double slack = 1 + 1e-9;
+  return to_cell2 <=
+         slack * std::min(to_home2 + 2 * apart * reach, (reach + radius) * (reach + radius));
+}
+
+}  // namespace
+
+/// The search of some queries with one home cell.
+struct Cells::Visit {
+  struct Wish {
+    double distance2;   // From the query to the cell's centre; a lower bound.
+    std::int32_t item;  // A place in `around`, or the query's among `chosen`.
+
+    bool operator<(const Wish& other) const { return distance2 < other.distance2; }
+  };
+
+  const Cells& cells;
+  ConstMatrix queries;
+  std::span<const std::int32_t> chosen;
+  std::int32_t home;
+  Index budget;
+  Neighbours& best;
+
+  std::vector<std::int32_t> around{};  // The other cells, from the nearest.
+  std::vector<double> apart{}, radius{}, to_home2{};
+
+  void look_around() {
+    std::vector<std::pair<double, std::int32_t>> others;
+    for (std::int32_t cell = 0; cell < cells.centres_.rows; ++cell) {
+      if (cell == home) continue;
+      others.emplace_back(squared_distance(cells.centres_.row(home), cells.centres_.row(cell)),
+                          cell);
+    }
+    std::ranges::sort(others);
+    Index rows = cells.panels_[home].size();
+    for (const auto& [distance2, cell] : others) {
+      if (rows >= budget && std::ssize(around) >= cells_within_budget) break;
+      rows += cells.panels_[cell].size();
+      around.push_back(cell);
+      apart.push_back(std::sqrt(distance2));
+      radius.push_back(cells.radius_[cell]);
+    }
+  }
+
+  [[nodiscard]] double reach_of(Index query) const {
+    return std::sqrt(best.distances2(query).back());
+  }
+
+  /// The cells that could help a query, or the nearest of them that fill its budget.
+  void wish(std::span<const double> bounds, double own2, double reach,
+            std::vector<Wish>& wishes) const {
+    const auto size_of = [&](const Wish& one) { return cells.panels_[around[one.item]].size(); };
+    Index room = budget - std::min(cells.panels_[home].size(), budget / 2);
+    wishes.clear();
+    for (std::int32_t place = 0; place < std::ssize(bounds); ++place) {
+      if (room <= 0 && bounds[place] >= wishes.front().distance2) continue;
+      if (!could_hold(bounds[place], radius[place], own2, apart[place], reach)) continue;
+      wishes.push_back({bounds[place], place});
+      if (budget == unlimited) continue;
+      room -= size_of(wishes.back());
+      std::ranges::push_heap(wishes, std::less());
+      while (room + size_of(wishes.front()) <= 0) {
+        room += size_of(wishes.front());
+        std::ranges::pop_heap(wishes, std::less());
+        wishes.pop_back();
+      }
+    }
+  }
+
+  void run() {
+    const auto origin = cells.centres_.row(home);
+    cells.panels_[home].offer(queries, chosen, best);
+    look_around();
+
+    std::vector<std::vector<Wish>> visitors(around.size());
+    std::vector<Wish> wishes;
+    Panel(cells.centres_, around, origin)
+        .bound(queries, chosen, [&](std::int32_t query, std::span<const double> bounds) {
+          const auto item = std::int32_t(to_home2.size());
+          to_home2.push_back(squared_distance(queries.row(query), origin));
+          wish(bounds, to_home2.back(), reach_of(query), wishes);
+          for (const auto [distance2, place] : wishes) visitors[place].push_back({distance2, item});
+        });
+
+    std::vector<std::int32_t> coming;
+    for (std::size_t place = 0; place < around.size(); ++place) {
+      coming.clear();
+      for (const auto [distance2, item] : visitors[place]) {
+        const double reach = reach_of(chosen[item]);  // It has shrunk since the wish.
+        if (could_hold(distance2, radius[place], to_home2[item], apart[place], reach)) {
+          coming.push_back(chosen[item]);
+        }
+      }
+      if (!coming.empty()) cells.panels_[around[place]].offer(queries, coming, best);
+    }
+  }
+};
+
+Cells::Cells(ConstMatrix reference, Index k, const Workers& workers)
+    : reference_(reference), k_(k) {
+  const auto kept = without_spare_copies(reference, k, workers);
+  centres_ = place_centres(reference, kept, workers);
+  home_ = nearest_centres(reference, centres_, workers);
+
+  std::vector<std::vector<std::int32_t>> members(centres_.rows);
+  for (const std::int32_t row : kept) members[home_[row]].push_back(row);
+  panels_.resize(centres_.rows);
+  radius_.resize(centres_.rows);
+  workers.for_each(centres_.rows, [&](Index cell) {
+    double largest = 0;
+    for (const std::int32_t row : members[cell]) {
+      largest = std::max(largest, squared_distance(reference.row(row), centres_.row(cell)));
+    }
+    radius_[cell] = std::sqrt(largest);
+    panels_[cell] = Panel(reference, std::move(members[cell]), centres_.row(cell));
+  });
+}
+
+Neighbours Cells::search(ConstMatrix queries, Index budget, const Workers& workers) const {
+  const bool same = queries.data == reference_.data && queries.rows == reference_.rows;
+  const auto homes = same ? home_ : nearest_centres(queries, centres_, workers);
+  std::vector<std::vector<std::int32_t>> at_home(centres_.rows);
+  for (std::int32_t query = 0; query < queries.rows; ++query)
+    at_home[homes[query]].push_back(query);
+
+  std::vector<std::span<const std::int32_t>> groups;
+  for (const std::span<const std::int32_t> all : at_home) {
+    for (Index first = 0; first < std::ssize(all); first += queries_at_once) {
+      groups.push_back(all.subspan(first, std::min(queries_at_once, std::ssize(all) - first)));
+    }
+  }
+  Neighbours best = empty_neighbours(queries.rows, k_);
+  workers.for_each(std::ssize(groups), [&](Index group) {
+    Visit{*this, queries, groups[group], homes[groups[group].front()], budget, best}.run();
+  });
+  return best;
+}
+
+Neighbours Cells::compare_all(ConstMatrix queries, const Workers& workers) const {
+  Neighbours best = empty_neighbours(queries.rows, k_);
+  workers.for_blocks(queries.rows, 60, [&](Block block) {
+    std::vector<std::int32_t> chosen(block.end - block.begin);
+    std::iota(chosen.begin(), chosen.end(), block.begin);
+    for (const Panel& panel : panels_) panel.offer(queries, chosen, best);
+  });
+  return best;
+}
+
+double Cells::comparisons(ConstMatrix queries, const Neighbours& answer) const {
+  const auto homes = nearest_centres(queries, centres_);
+  Index total = 0;
+  for (Index query = 0; query < queries.rows; ++query) {
+    const auto row = queries.row(query);
+    const auto home = centres_.row(homes[query]);
+    const double to_home2 = squared_distance(row, home);
+    const double reach = std::sqrt(answer.distances2(query).back());
+    for (Index cell = 0; cell < centres_.rows; ++cell) {
+      if (could_hold(squared_distance(row, centres_.row(cell)), radius_[cell], to_home2,
+                     std::sqrt(squared_distance(home, centres_.row(cell))), reach)) {
+        total += panels_[cell].size();
+      }
+    }
+  }
+  return double(total) / double(queries.rows);
+}
+
+}  // namespace graphad

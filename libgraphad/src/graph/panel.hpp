@@ -1,0 +1,44 @@
+// The inner loop of the neighbour search.
+#pragma once
+
+#include "graph/knn.hpp"
+
+namespace graphad {
+
+/// Lists of k empty places, each at an infinite distance.
+[[nodiscard]] Neighbours empty_neighbours(Index rows, Index k);
+
+/// Some rows of a matrix, laid out so that a query is compared with many at a time.
+///
+/// They are held in single precision, about an origin nearby, and give only a lower bound on each
+/// distance. A row that passes that filter is measured again in double precision, so rounding never
+/// changes an answer. The matrix must outlive the panel.
+class Panel {
+ public:
+  Panel() = default;
+  Panel(ConstMatrix reference, std::vector<std::int32_t> members, std::span<const double> origin);
+
+  [[nodiscard]] Index size() const { return std::ssize(members_); }
+
+  /// Enters the members into the lists of the chosen queries. Of two rows at one distance, the
+  /// earlier is the nearer.
+  void offer(ConstMatrix queries, std::span<const std::int32_t> chosen, Neighbours& best) const;
+
+  /// Calls `take` for each chosen query, with a close lower bound on its squared distance to each
+  /// member.
+  using TakeBounds = std::function<void(std::int32_t query, std::span<const double> bounds)>;
+  void bound(ConstMatrix queries, std::span<const std::int32_t> chosen,
+             const TakeBounds& take) const;
+
+ private:
+  struct Tile;
+
+  ConstMatrix reference_;
+  std::vector<std::int32_t> members_;
+  std::vector<double> origin_;
+  double unit_ = 1;  ///< A power of two that brings the coordinates near 1.
+  /// For each strip of members: their squared lengths, and then their coordinates by column.
+  std::vector<float> strips_;
+};
+
+}  // namespace graphad

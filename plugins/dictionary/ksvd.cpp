@@ -124,11 +124,12 @@ void update_atoms(Matrix& atoms, SparseCodes& codes, Matrix& residuals, AtomUpda
 Matrix refine_atoms(ConstMatrix signals, Matrix atoms, const LearningOptions& options,
                     Random& random, const Workers& workers) {
   const bool sampled = options.batch > 0 && options.batch < signals.rows;
+  const Index first = std::min<Index>(3, options.sparsity);
   Matrix sample;
   for (Index done = 0; done < options.iterations; ++done) {
     const bool warming = done < options.warm_up;
     const Index sparsity =
-        warming ? 1 + (options.sparsity - 1) * done / options.warm_up : options.sparsity;
+        warming ? first + (options.sparsity - first) * done / options.warm_up : options.sparsity;
     if (sampled) sample = take_rows(signals, random.sample(signals.rows, options.batch));
     const ConstMatrix batch = sampled ? sample : signals;
     auto codes = Omp(atoms, sparsity).encode(batch, workers);

@@ -21,7 +21,7 @@ struct LearningOptions {
   /// Spend repeated and rarely used atoms on the signals that are fitted worst. This escapes local
   /// minima, but learns outliers too, so detectors leave it off.
   bool replace_atoms = false;
-  /// Over so many of the iterations, the sparsity rises from 1. While atoms are still poor, all but
+  /// Over so many of the iterations, the sparsity rises from 3. While atoms are still poor, all but
   /// the first few in a code are chosen by chance, and refitting to those only blurs them.
   Index warm_up = 0;
 };

@@ -6,15 +6,17 @@
 
 namespace graphad::connectivity {
 
-/// A row's true class is c with probability q_c, proportional to (share_c + 0.01)^sharpness. Its
+/// A row's true class is c with probability proportional to lean_c (share_c + 0.01)^sharpness. Its
 /// label is then moved with probability flip_rate_c, to any other class alike.
-/// Shares are learnt from the noisy labels, so they are too flat; the sharpness undoes that.
+/// Shares are learnt from the noisy labels, so they are too flat, and too low for a class that
+/// loses more labels than it gains. The sharpness and the lean undo that.
 struct NoiseModel {
   double sharpness = 1;
   std::vector<double> flip_rate;
+  std::vector<double> lean;
 
-  /// Maximum likelihood on `rows`, which are labelled. The classes share one rate unless separate
-  /// rates win by the Bayesian information criterion, as when only bad accounts were missed.
+  /// Fits `rows`, which are labelled. The classes have one rate and no lean, unless figures of their
+  /// own win by the Bayesian information criterion, as when only bad accounts were missed.
   [[nodiscard]] static NoiseModel fit(ConstMatrix shares, std::span<const std::int32_t> label,
                                       std::span<const std::int32_t> rows, const Workers& workers);
 

@@ -107,7 +107,9 @@ TEST_CASE("connectivity judges a new row by its links, and a new graph by the id
   CHECK(largest_gap(linked["evidence"].matrix("values"), Matrix{{0.6, 0.4}}) < 1e-12);
 
   links.adopt("link.row", std::vector<std::int32_t>{1, 5}, 2);
-  CHECK(error_of([&] { run("connectivity", {{"graph", links}}, {.model = model}); }).starts_with("bad_model"));
+  CHECK(error_of([&] {
+          run("connectivity", {{"graph", links}}, {.model = model});
+        }).starts_with("bad_model"));
 }
 
 }  // namespace graphad::testing

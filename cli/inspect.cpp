@@ -1,14 +1,107 @@
+#include <fmt/format.h>
+
+#include <boost/pending/disjoint_sets.hpp>
+
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "host/json.hpp"
 #include "jobs/input/load.hpp"
 
 namespace graphad::cli {
+namespace {
+
+using FactLines = std::vector<std::vector<std::string>>;
+
+/// What a run does not need to know, and so does not pay for.
+void add_structure(const GraphView& graph, Json& facts) {
+  boost::disjoint_sets_with_storage<> components(graph.nodes);
+  std::vector<bool> linked(graph.nodes);
+  Index loops = 0;
+  for (Index edge = 0; edge < graph.edges(); ++edge) {
+    components.union_set(std::size_t(graph.source[edge]), std::size_t(graph.target[edge]));
+    linked[graph.source[edge]] = linked[graph.target[edge]] = true;
+    loops += graph.source[edge] == graph.target[edge] ? 1 : 0;
+  }
+  std::vector<Index> sizes(graph.nodes);
+  for (std::size_t node = 0; node < sizes.size(); ++node) ++sizes[components.find_set(node)];
+  facts["components"] = graph.nodes - std::ranges::count(sizes, 0);
+  facts["largest_component"] = sizes.empty() ? 0 : std::ranges::max(sizes);
+  facts["isolated_nodes"] = std::count(linked.begin(), linked.end(), false);
+  facts["self_loops"] = loops;
+}
+
+std::string fact_in_words(const Json& fact) {
+  if (fact.is_string()) return fact.get<std::string>();
+  if (fact.is_boolean()) return fact == true ? "yes" : "no";
+  if (fact.is_number_float()) return fmt::format("{:.15g}", fact.get<double>());
+  if (!fact.is_array()) return fact.dump();
+  constexpr std::size_t most = 30;
+  std::vector<std::string> items;
+  for (std::size_t i = 0; i < std::min(most, fact.size()); ++i) {
+    items.push_back(fact_in_words(fact[i]));
+  }
+  if (fact.size() > most) items.push_back(fmt::format("and {} more", fact.size() - most));
+  return fmt::format("{}", fmt::join(items, ", "));
+}
+
+std::string classes_in_words(const Json& labels) {
+  auto classes = Json::array();
+  for (const auto& one : labels["classes"]) {
+    classes.push_back(fmt::format("{} of \"{}\"{}", one["rows"].dump(), fact_in_words(one["name"]),
+                                  one["name"] == labels["positive"] ? " (bad)" : ""));
+  }
+  return fact_in_words(labels["column"]) + ": " + fact_in_words(classes);
+}
+
+FactLines lines_of(const Json& facts, const std::string& indent) {
+  FactLines lines;
+  for (const auto& key : keys_of(facts)) {
+    const auto& fact = facts[key];
+    auto name = indent + key;
+    std::ranges::replace(name, '_', ' ');
+    if (key == "roles") {
+      for (const auto& role : keys_of(fact)) {
+        lines.push_back({indent + role + " column", fact_in_words(fact[role])});
+      }
+    } else if (key == "labels") {
+      for (const auto& column : fact) lines.push_back({name, classes_in_words(column)});
+    } else if (key == "time") {
+      lines.push_back({name, fact_in_words(fact["first"]) + " to " + fact_in_words(fact["last"])});
+    } else if (key != "files" && key != "path" && key != "checksum") {
+      lines.push_back({name, fact_in_words(fact)});
+    }
+  }
+  return lines;
+}
+
+void print_facts(Json facts) {
+  constexpr std::size_t most_files = 10;
+  const auto files = facts["files"];
+  for (std::size_t i = 0; i < std::min(most_files, files.size()); ++i) {
+    print(printable(fact_in_words(files[i]["path"])) + '\n');
+    print(table_of(lines_of(files[i], "  "), terminal_width()) + '\n');
+  }
+  if (files.size() > most_files) print(fmt::format("and {} more\n\n", files.size() - most_files));
+  if (facts.contains("nodes")) facts.erase("rows");
+  print(table_of(lines_of(facts, ""), terminal_width()));
+}
+
+}  // namespace
 
 void run_inspect(const Invocation& invocation) {
   Monitor monitor(invocation.context);
-  const auto input = complete_input(invocation.arguments.value("input", Json::object()), {}, "");
-  print(pretty(*load_input(input, monitor).description));
+  const auto input =
+      complete_input(invocation.arguments.value("input", Json::object()), {}, "/input");
+  const auto loaded = load_input(input, monitor);
+  auto facts = *loaded.description;
+  if (loaded.graph) add_structure(loaded.graph->graph(), facts);
+  if (!invocation.has("json")) return print_facts(std::move(facts));
+
+  facts["warnings"] = Json::array();
+  for (const auto& [code, message] : monitor.warnings()) {
+    facts["warnings"].push_back({{"code", code}, {"message", message}});
+  }
+  print(pretty(facts));
 }
 
 }  // namespace graphad::cli

@@ -200,13 +200,21 @@ bool EdgeColumns::uses(Index column) const {
 EdgeColumns edge_columns_of(const Names& names, const ByRole<std::string>& named,
                             const InputFile& file) {
   EdgeColumns columns;
+  const auto unwanted = [&](Role role) {
+    return role > Role::target && named[role] == Names{"none"} && find_column(names, "none") < 0;
+  };
   for (const auto role : all_roles) {
+    if (unwanted(role)) continue;
     for (const auto& wanted : named[role]) {
-      const auto flag = fmt::format("--{}", role_names[std::size_t(role)]);
+      const auto flag =
+          role == Role::id ? "--edge-id" : fmt::format("--{}", role_names[std::size_t(role)]);
       columns[role].push_back(require_column(names, wanted, flag, file));
     }
   }
   RoleSearch(names, columns).run();
+  for (const auto role : all_roles) {
+    if (unwanted(role)) columns[role].clear();
+  }
   return columns;
 }
 

@@ -34,6 +34,7 @@ struct EdgeColumns : ByRole<Index> {
 };
 
 /// Takes the columns that the user has `named`, and recognises the other roles among the rest.
+/// A role that is named "none" gets no column.
 [[nodiscard]] EdgeColumns edge_columns_of(const Names& names, const ByRole<std::string>& named,
                                           const InputFile& file);
 /// Whether `edge_columns_of` could give this column a role by its name.

@@ -70,7 +70,8 @@ Names dictionary_names(const Layout& layout, const GraphOptions& options) {
 }
 
 /// Without known names, the columns are: source, target, then an amount, a time or both.
-void take_by_position(EdgeColumns& columns, const Layout& layout, const InputFile& file) {
+void take_by_position(EdgeColumns& columns, const Layout& layout, const GraphOptions& options,
+                      const InputFile& file) {
   std::vector<Index> free;
   for (Index column = 0; column < layout.width(); ++column) {
     const bool blank =
@@ -99,7 +100,8 @@ void take_by_position(EdgeColumns& columns, const Layout& layout, const InputFil
     const auto role = dated || !columns[Role::amount].empty() ? Role::time : Role::amount;
     const bool fits =
         dated || (layout.mostly(*next, is_number) && !is_label_name(layout.names[*next]));
-    if (fits && columns[role].empty() && (role == Role::amount || dated || !layout.has_header))
+    if (fits && columns[role].empty() && options.columns[role].empty() &&
+        (role == Role::amount || dated || !layout.has_header))
       columns[role] = {*next};
   }
   if (!layout.has_header) return;
@@ -144,6 +146,7 @@ void check_against_sample(EdgeColumns& columns, const Layout& layout, const Grap
 void warn_of_unused_figures(const EdgeColumns& columns, const Layout& layout,
                             const GraphOptions& options, const InputFile& file) {
   const auto warn = [&](Role role, bool (*test)(std::string_view)) {
+    if (!options.columns[role].empty()) return;
     Names unused;
     for (Index column = 0; column < layout.width() && columns[role].empty(); ++column) {
       const auto& name = layout.names[column];
@@ -166,7 +169,7 @@ EdgeColumns choose_columns(const Layout& layout, const GraphOptions& options, In
   auto columns = edge_columns_of(layout.names, options.columns, file);
   check_against_sample(columns, layout, options, file);
   if (columns[Role::source].empty() || columns[Role::target].empty())
-    take_by_position(columns, layout, file);
+    take_by_position(columns, layout, options, file);
   warn_of_unused_figures(columns, layout, options, file);
   if (!columns.layout.empty()) file.report.dialect.emplace_back("layout", columns.layout);
   return columns;

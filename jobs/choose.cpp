@@ -18,11 +18,6 @@ void append_fragment(Json& steps, const std::string& fragment, const Loaded& loa
   Plan plan(inputs_in(loaded), 0);
   for (const auto& step : steps) plan.add(step, registry, "the step " + name_of_step(step));
   if (plan.last("scores") == nullptr || plan.last("scores")->rows != "input") return;
-  try {
-    std::ignore = preset_steps(fragment);
-  } catch (const Error&) {
-    return;
-  }
   const auto enabled = registry.names();
   for (auto step : preset_steps(fragment)) {
     if (std::ranges::count(enabled, step["use"].get<std::string>()) == 0) continue;

@@ -95,7 +95,8 @@ void Reasons::append(std::string& text, Index row) const {
   const auto start = text.size();
   for (Index place = 0; place < why_.width(); ++place) {
     const auto item = why_.at(row, place);
-    if (item.cause < 0 || (text.size() > start && item.share < 0.05)) continue;
+    const bool slight = item.share > 0 && item.share < 0.05;
+    if (item.cause < 0 || (text.size() > start && slight)) continue;
     if (text.size() > start) text += "; ";
     for (const auto& piece : phrases_[item.cause]) append_piece(text, piece, item);
   }

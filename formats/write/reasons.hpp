@@ -12,6 +12,7 @@ namespace graphad {
 
 /// Each row's reason: the step's own `column.reason` if it gave one, else its contributions in
 /// words, largest first. After the first, those with under a twentieth of the score are left out.
+/// One with a share of exactly 0 is a remark, such as a pattern that the row is in, and stays.
 class Reasons {
  public:
   explicit Reasons(Value scores);

@@ -5,4 +5,6 @@ presets = files(
   'transactions.json',
   'transactions_known.json',
   'transactions_labelled.json',
+  'cases.json',
+  'patterns.json',
 )

@@ -56,6 +56,10 @@ TEST_CASE("a reason lists the largest contributions first, and leaves out slight
   why.offer(1, {.cause = 2, .share = 0.01, .other = 0});
   CHECK(Reasons(scores).of(0) == "paid by 41 accounts; {value} is 7.5 (typical: 2)");
   CHECK(Reasons(scores).of(1) == "near 0");
+
+  why.cause(1, 1) = 1;
+  why.value(1, 1) = 1;
+  CHECK(Reasons(scores).of(1) == "near 0; paid by 1 account");
 }
 
 TEST_CASE("rows with a verdict move below the queue, and a limit never drops them") {

@@ -1,0 +1,23 @@
+// Small groups of accounts that belong together.
+#pragma once
+
+#include <graphad/views.hpp>
+
+namespace graphad::patterns {
+
+inline constexpr Index largest_case = 50;
+
+struct Suspects {
+  std::vector<std::int32_t> alerts;  ///< Rows, best first.
+  std::vector<std::int32_t> known;   ///< Known bad rows, through which alerts may be linked.
+  std::vector<std::vector<std::int32_t>> schemes;  ///< The rows of each pattern, best first.
+};
+
+/// For each alert its case, numbered from 1 in the order of the alerts; none has more than
+/// `largest_case`. Alerts of one scheme are joined first. Groups then merge while that raises the
+/// modularity of the payments among them, since connected components would swallow most alerts.
+/// One pass over the edges.
+[[nodiscard]] std::vector<std::int32_t> group_alerts(const GraphView& graph,
+                                                     const Suspects& suspects);
+
+}  // namespace graphad::patterns

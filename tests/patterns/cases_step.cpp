@@ -1,0 +1,97 @@
+#include <doctest/doctest.h>
+
+#include <map>
+
+#include "tests/patterns/payments.hpp"
+
+namespace graphad::testing {
+namespace {
+
+/// Row 0 scores highest.
+Value falling_scores(const Value& graph) {
+  Value scores("scores", graph.rows);
+  const auto score = scores.add_vector("score", graph.row_count());
+  for (Index row = 0; row < std::ssize(score); ++row) score[row] = 0.5 - double(row);
+  return scores;
+}
+
+std::map<double, std::set<Index>> cases_of(const Outcome& outcome) {
+  std::map<double, std::set<Index>> cases;
+  const auto column = outcome["scores"].vector("column.case");
+  for (Index row = 0; row < std::ssize(column); ++row) {
+    if (!std::isnan(column[row])) cases[column[row]].insert(row);
+  }
+  return cases;
+}
+
+TEST_CASE("rings that are chained into one component become cases that keep each ring whole") {
+  Book book{.accounts = 400};
+  for (Index ring = 0; ring < 40; ++ring) {
+    for (Index i = 0; i < 10; ++i) {
+      for (const Index step : {1, 2, 3}) book.pay(10 * ring + i, 10 * ring + (i + step) % 10, 5, 1);
+    }
+    if (ring > 0) book.pay(10 * ring, 10 * ring - 5, 5, 1);
+  }
+  const auto graph = book.value();
+  const auto cases = cases_of(run("cases", {{"scores", falling_scores(graph)}, {"graph", graph}}));
+  REQUIRE(cases.size() == 40);
+  for (const auto& [number, rows] : cases) CHECK(rows == run_of(10 * (Index(number) - 1), 10));
+}
+
+TEST_CASE("no case has more than 50 accounts, and only the alerts have one") {
+  Book book{.accounts = 600};
+  for (Index i = 1; i < 600; ++i) book.pay(i, 0, 5, double(i));
+  const auto graph = book.value();
+  const auto scores = falling_scores(graph);
+  const auto patterns = run("patterns", {{"graph", graph}}, {R"({"window": 600})"})["patterns"];
+  for (const bool with_patterns : {false, true}) {
+    Inputs inputs{{"scores", scores}, {"graph", graph}};
+    if (with_patterns) inputs.emplace_back("patterns", patterns);
+    const auto outcome = run("cases", inputs, {R"({"alerts": 130})"});
+    std::set<Index> all;
+    for (const auto& [number, rows] : cases_of(outcome)) {
+      CHECK(rows.size() <= 50);
+      all.insert(rows.begin(), rows.end());
+    }
+    CHECK(all == run_of(0, 130));
+    CHECK(cases_of(outcome).at(1).size() == 50);
+    CHECK(std::ranges::equal(outcome["scores"].vector("score"), scores.vector("score")));
+  }
+}
+
+TEST_CASE("labelled rows are no alerts, and only bad ones link them") {
+  Book book{.accounts = 6};
+  for (const auto& [a, b] : {std::pair{2, 0}, {3, 0}, {4, 1}, {5, 1}}) book.pay(a, b, 5, 1);
+  const auto graph = book.value();
+  const auto outcome = run("cases", {{"scores", falling_scores(graph)},
+                                     {"graph", graph},
+                                     {"labels", labels_of(graph.rows, {1, 0, -1, -1, -1, -1})}});
+  CHECK(cases_of(outcome) == std::map<double, std::set<Index>>{{1, {2, 3}}, {2, {4}}, {3, {5}}});
+}
+
+TEST_CASE("a pattern joins alerts that never deal, and follows what drove the score") {
+  Book book{.accounts = 4, .timed = false};
+  for (const auto& [a, b] : {std::pair{0, 2}, {2, 1}, {1, 3}, {3, 0}}) book.pay(a, b, 5 + 9 * a, 0);
+  const auto graph = book.value();
+  auto scores = falling_scores(graph);
+  add_contributions(scores, 4, Texts{"speed"}, {}, 2).offer(0, {0, 0.75, 9.5, 1.5});
+  const auto patterns = run("patterns", {{"graph", graph}})["patterns"];
+  const auto outcome = run("cases", {{"scores", scores}, {"graph", graph}, {"patterns", patterns}},
+                           {R"({"alerts": 2})"});
+
+  CHECK(cases_of(outcome) == std::map<double, std::set<Index>>{{1, {0, 1}}});
+  const auto why = outcome["scores"].contributions();
+  CHECK(why.causes[why.cause(0, 0)] == "speed");
+  CHECK(why.share(0, 0) == 0.75);
+  CHECK(why.phrases[why.cause(0, 1)] == "in a cycle of {value} accounts (pattern 1)");
+  CHECK(why.value(0, 1) == 4);
+  CHECK(why.cause(3, 0) == why.cause(0, 1));
+}
+
+TEST_CASE("no rows make no cases") {
+  const auto graph = Book{}.value();
+  CHECK(run("cases", {{"scores", falling_scores(graph)}, {"graph", graph}}).number("cases") == 0);
+}
+
+}  // namespace
+}  // namespace graphad::testing

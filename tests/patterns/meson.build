@@ -1,0 +1,1 @@
+sources = files('brute_force.cpp', 'cases_step.cpp', 'patterns_step.cpp')

@@ -1,0 +1,150 @@
+#include <doctest/doctest.h>
+
+#include "graph/patterns_view.hpp"
+#include "tests/patterns/payments.hpp"
+
+namespace graphad::testing {
+namespace {
+
+/// Each pattern of a kind as its accounts, best first.
+std::vector<std::set<Index>> listed(const Outcome& outcome, const Book& book,
+                                    std::string_view kind) {
+  const auto patterns = PatternsView::of(outcome["patterns"], book.view());
+  std::vector<std::set<Index>> all;
+  for (Index p = 0; p < patterns.size(); ++p) {
+    if (patterns.kind[p] == kind) all.push_back(book.accounts_of(patterns.edges_of(p)));
+  }
+  return all;
+}
+
+/// Accounts below 2000 pay at random and shop at account 0; each scheme has its own hundred above.
+Book planted_book(bool timed) {
+  Book book{.accounts = 2900, .timed = timed};
+  Random random(5);
+  book.pay_at_random(random, 3000, 2000, 400);
+  for (Index i = 1; i < 1200; ++i) book.pay(i, 0, 20 + double(i % 90), double(random.below(400)));
+  for (int i = 0; i < 7; ++i) book.pay(2000 + i, 2000 + (i + 1) % 7, 900 * (1 + i % 3), 50 + i);
+  for (int i = 1; i < 13; ++i) book.pay(2100 + i, 2100, 950, 80 + i / 4.0);
+  for (int i = 1; i < 13; ++i) book.pay(2200, 2200 + i, 950, 120 + i / 4.0);
+  for (int i = 2; i < 8; ++i) {
+    book.pay(2300, 2300 + i, 700, 150 + i);
+    book.pay(2300 + i, 2301, 690, 153 + i);
+  }
+  for (int i = 1; i < 8; ++i) {
+    book.pay(2400 + i, 2400, 500, 200 + i / 4.0);
+    book.pay(2400, 2407 + i, 300, 203 + i / 4.0);
+  }
+  for (int i = 0; i < 15; ++i) book.pay(2500 + i, 2501 + i, 8000 - 40 * i, 250 + i);
+  for (int i = 0; i < 4; ++i) {
+    for (int j = 4; j < 10; ++j) {
+      if (j != i + 4) book.pay(2600 + i, 2600 + j, 100 * (1 + i), 300 + j);
+    }
+  }
+  for (int i = 0; i < 6; ++i) {
+    for (int j = 0; j < i; ++j) book.pay(2700 + i, 2700 + j, 50 * (1 + j), 350 + j);
+  }
+  return book;
+}
+
+TEST_CASE("each planted scheme ranks first of its kind, whole, and the shop sinks") {
+  const auto book = planted_book(true);
+  const auto outcome = run("patterns", {{"graph", book.value()}});
+  CHECK(listed(outcome, book, "cycle").at(0) == run_of(2000, 7));
+  CHECK(listed(outcome, book, "fan-in").at(0) == run_of(2100, 13));
+  CHECK(listed(outcome, book, "fan-out").at(0) == run_of(2200, 13));
+  CHECK(listed(outcome, book, "scatter-gather").at(0) == run_of(2300, 8));
+  CHECK(listed(outcome, book, "gather-scatter").at(0) == run_of(2400, 15));
+  CHECK(listed(outcome, book, "chain").at(0) == run_of(2500, 16));
+  const auto blocks = listed(outcome, book, "dense");
+  CHECK(std::set(blocks.begin(), blocks.end()) == std::set{run_of(2600, 10), run_of(2700, 6)});
+
+  const auto patterns = PatternsView::of(outcome["patterns"], book.view());
+  for (Index p = 0; p < patterns.size(); ++p) {
+    if (book.accounts_of(patterns.edges_of(p)).contains(0)) CHECK(patterns.score[p] < 0);
+  }
+  for (const auto& chain : listed(outcome, book, "chain")) {
+    if (chain.contains(2505)) CHECK(chain.size() == 16);
+  }
+}
+
+TEST_CASE("without times the same shapes are found") {
+  const auto book = planted_book(false);
+  const auto outcome = run("patterns", {{"graph", book.value()}});
+  const auto holds = [&](const char* kind, Index first, Index count) {
+    return std::ranges::count(listed(outcome, book, kind), run_of(first, count)) == 1;
+  };
+  CHECK(holds("cycle", 2000, 7));
+  CHECK(holds("fan-in", 2100, 13));
+  CHECK(holds("fan-out", 2200, 13));
+  CHECK(holds("scatter-gather", 2300, 8));
+  CHECK(holds("gather-scatter", 2400, 15));
+  CHECK(holds("chain", 2500, 16));
+  CHECK(holds("dense", 2600, 10));
+}
+
+TEST_CASE("a cycle needs its order and its window, and its repeats are merged") {
+  const auto cycles = [](std::vector<double> times, const std::string& window) {
+    Book book{.accounts = 4};
+    for (Index i = 0; i < std::ssize(times); ++i) book.pay(i % 4, (i + 1) % 4, 10.5, times[i]);
+    const auto with = R"({"window": )" + window + "}";
+    return listed(run("patterns", {{"graph", book.value()}}, {with}), book, "cycle").size();
+  };
+  CHECK(cycles({1, 2, 3, 4.5}, "3.5") == 1);
+  CHECK(cycles({1, 2, 3, 4.5}, "3.4") == 0);
+  CHECK(cycles({1, 3, 2, 4.5}, "9") == 0);
+  CHECK(cycles({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, "9") == 1);
+}
+
+TEST_CASE("patterns do not depend on threads, and the model keeps the window") {
+  const auto book = planted_book(true);
+  const auto graph = book.value();
+  const auto first = run("patterns", {{"graph", graph}}, {.threads = 1});
+  const auto again = run("patterns", {{"graph", graph}}, {.model = first.model, .threads = 5});
+  CHECK(first.number("window") == doctest::Approx(100).epsilon(0.05));
+  CHECK(std::ranges::equal(first["patterns"].vector<Index>("edge"),
+                           again["patterns"].vector<Index>("edge")));
+  CHECK(std::ranges::equal(first["patterns"].vector("score"), again["patterns"].vector("score")));
+}
+
+TEST_CASE("the limit keeps the best of each kind and says so") {
+  const auto book = planted_book(true);
+  const auto outcome = run("patterns", {{"graph", book.value()}}, {R"({"limit": 1})"});
+  CHECK(listed(outcome, book, "fan-in") == std::vector{run_of(2100, 13)});
+  CHECK(outcome.notes.at("capped").find("fan-in") != std::string::npos);
+}
+
+TEST_CASE("a hub cuts the search short, with a warning, and hides nothing elsewhere") {
+  Book book{.accounts = 100'010, .timed = false};
+  for (Index i = 10; i < book.accounts; ++i) book.pay(i % 2 ? i : 0, i % 2 ? 0 : i, 25, 0);
+  for (Index i = 0; i < 5; ++i) book.pay(1 + i, 1 + (i + 1) % 5, 70, 0);
+  const auto outcome = run("patterns", {{"graph", book.value()}});
+  CHECK(outcome.warned("patterns_cut_short"));
+  CHECK(listed(outcome, book, "cycle") == std::vector{run_of(1, 5)});
+  CHECK(listed(outcome, book, "gather-scatter").at(0).size() == 1001);
+}
+
+TEST_CASE("an undirected graph has cycles whichever way its edges are written") {
+  Book book{.accounts = 4, .timed = false, .directed = false};
+  for (const auto& [a, b] : {std::pair{0, 1}, {2, 1}, {2, 3}, {0, 3}}) book.pay(a, b, 1, 0);
+  const auto outcome = run("patterns", {{"graph", book.value()}});
+  CHECK(listed(outcome, book, "cycle") == std::vector{run_of(0, 4)});
+  CHECK(outcome.warned("patterns_undirected"));
+}
+
+TEST_CASE("awkward files give finite scores") {
+  for (const Index accounts : {0, 1}) {
+    Book book{.accounts = accounts};
+    if (accounts == 1) book.pay(0, 0, 1, 1);
+    CHECK(run("patterns", {{"graph", book.value()}})["patterns"].vector("score").empty());
+  }
+  for (const double amount : {0.0, -3.5, 1.7e308}) {
+    Book book{.accounts = 7};
+    for (Index i = 0; i < 49; ++i) book.pay(i / 7, i % 7, amount, i < 40 ? 0 : amount);
+    const auto outcome = run("patterns", {{"graph", book.value()}});
+    CHECK_FALSE(outcome["patterns"].vector("score").empty());
+    for (const double score : outcome["patterns"].vector("score")) CHECK(std::isfinite(score));
+  }
+}
+
+}  // namespace
+}  // namespace graphad::testing

@@ -1,5 +1,7 @@
 presets = files(
   'audit_blend.json',
+  'audit_graph.json',
+  'audit_graph_table.json',
   'audit_metrics.json',
   'audit_table.json',
   'transactions.json',

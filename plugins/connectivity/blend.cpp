@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "graph/csr.hpp"
 #include "plugins/connectivity/shares.hpp"
 #include "plugins/connectivity/steps.hpp"
 #include "support/classes.hpp"
@@ -62,21 +61,31 @@ void learn_blend(const Call& call, const std::vector<Port>& sources) {
   call.note("weights", weights);
 }
 
-/// For new rows, the weight to the rows that were learnt from, so that their batch has no say.
-std::vector<double> degrees_in(const Port& graph) {
-  if (!graph.has("link.weight")) return weighted_degrees(csr_of(graph.graph()));
-  const auto links = graph.matrix("link.weight", graph.rows());
-  std::vector<double> degrees(links.rows);
-  for (Index i = 0; i < links.rows; ++i) {
-    degrees[i] = std::accumulate(links.row(i).begin(), links.row(i).end(), 0.0);
+/// A given link counts as 1, whatever its amount. A new row of a table counts only its links to
+/// the rows that were learnt from, so that its batch has no say.
+void add_degrees(const Port& input, std::span<double> degrees) {
+  if (input.has("link.weight")) {
+    const auto links = input.matrix("link.weight", input.rows());
+    for (Index i = 0; i < links.rows; ++i) {
+      degrees[i] = std::accumulate(links.row(i).begin(), links.row(i).end(), degrees[i]);
+    }
+    return;
   }
-  return degrees;
+  const auto graph = input.graph();
+  const bool weighted = input.has("similarity");
+  for (Index edge = 0; edge < graph.edges(); ++edge) {
+    if (graph.source[edge] == graph.target[edge]) continue;
+    for (const auto end : {graph.source[edge], graph.target[edge]}) {
+      degrees[end] += weighted ? graph.weight_of(edge) : 1;
+    }
+  }
 }
 
 /// Near 1 for a row among others, and near 0 for a row far from everything.
 std::vector<double> support_of(const Call& call, Index rows) {
   if (!call.has("support")) return std::vector(rows, 1.0);
-  auto support = degrees_in(call.input("support"));
+  std::vector<double> support(rows);
+  for (const auto& graph : call.inputs("support")) add_degrees(graph, support);
   const double half = call.number("half_support");
   for (double& degree : support) degree = degree > 0 ? 1 / (1 + half / degree) : 0;
   return support;

@@ -24,7 +24,8 @@ struct Belief {
 
   /// Returns the likelihood of the label, which is the sum of `joint`.
   double update(const NoiseModel& model, std::span<const double> sharpened, std::int32_t label) {
-    const double scale = 1 / std::inner_product(sharpened.begin(), sharpened.end(), model.lean.begin(), 0.0);
+    const double scale =
+        1 / std::inner_product(sharpened.begin(), sharpened.end(), model.lean.begin(), 0.0);
     const double spread = 1 / double(truth.size() - 1);
     for (std::size_t c = 0; c < truth.size(); ++c) {
       truth[c] = sharpened[c] * model.lean[c] * scale;
@@ -36,7 +37,8 @@ struct Belief {
 };
 
 /// One round of expectation-maximisation, with a damped Newton step for the leans.
-NoiseModel improved(NoiseModel model, ConstMatrix sharpened, std::span<const std::int32_t> label, bool alike) {
+NoiseModel improved(NoiseModel model, ConstMatrix sharpened, std::span<const std::int32_t> label,
+                    bool alike) {
   constexpr double highest_rate = 0.4;  // Near a half, two classes could swap their meanings.
   struct Tally {
     double members = 0, kept = 0, expected = 0, variance = 0;
@@ -73,7 +75,8 @@ struct FittedNoise {
   double log_likelihood = 0;
 };
 
-FittedNoise fit_rates(Matrix shares, std::span<const std::int32_t> label, double sharpness, bool alike, const Workers& workers) {
+FittedNoise fit_rates(Matrix shares, std::span<const std::int32_t> label, double sharpness,
+                      bool alike, const Workers& workers) {
   constexpr int most_rounds = 60;
   constexpr double tolerance = 2e-5;
   sharpen(shares.values, sharpness);
@@ -102,7 +105,8 @@ double impurity(std::span<const std::int32_t> label, Index classes) {
 
 /// Shares that predict the noisy labels perfectly fit as well with no flips at all, so likelihood
 /// alone finds too few. Of the fits that are about as good as the best, this is the sharpest.
-FittedNoise sharpest_fit(const Matrix& shares, std::span<const std::int32_t> label, bool alike, const Workers& workers) {
+FittedNoise sharpest_fit(const Matrix& shares, std::span<const std::int32_t> label, bool alike,
+                         const Workers& workers) {
   std::vector<FittedNoise> fits(sharpness_choices.size());
   workers.for_each(std::ssize(fits), [&](Index i) {
     fits[i] = fit_rates(shares, label, sharpness_choices[i], alike, workers);

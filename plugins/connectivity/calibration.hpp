@@ -15,8 +15,8 @@ struct NoiseModel {
   std::vector<double> flip_rate;
   std::vector<double> lean;
 
-  /// Fits `rows`, which are labelled. The classes have one rate and no lean, unless figures of their
-  /// own win by the Bayesian information criterion, as when only bad accounts were missed.
+  /// Fits `rows`, which are labelled. The classes have one rate and no lean, unless figures of
+  /// their own win by the Bayesian information criterion, as when only bad accounts were missed.
   [[nodiscard]] static NoiseModel fit(ConstMatrix shares, std::span<const std::int32_t> label,
                                       std::span<const std::int32_t> rows, const Workers& workers);
 

@@ -10,7 +10,8 @@ TEST_CASE("blend weighs evidence by its error, and fades rows with little suppor
   // The errors are 2 * 0.2^2 and 2 * 0.25^2. Only the second has a view on row 2, and none on 3.
   const auto good = evidence_of(labels, Matrix{{0.4, 0.1}, {0.2, 0.8}, {0, 0}, {0, 0}});
   const auto fair = evidence_of(labels, Matrix{{0.75, 0.25}, {1, 3}, {0.3, 0.1}, {0, 0}});
-  const auto support = graph_of(rows, {{0, 1, 0.03}, {1, 2, 0.01}});
+  auto support = graph_of(rows, {{0, 1, 0.03}, {1, 2, 0.01}});
+  support.put_scalar<std::uint8_t>("similarity", 1);
   const Inputs inputs{{"evidence", good}, {"evidence", fair}, {"support", support}};
   auto labelled = inputs;
   labelled.emplace_back("labels", labels);

@@ -72,7 +72,7 @@ NoiseModel improved(NoiseModel model, ConstMatrix sharpened, std::span<const std
 
 struct FittedNoise {
   NoiseModel model;
-  double log_likelihood = 0;
+  double merit = 0;  ///< The log likelihood, less the price of each class's own figures.
 };
 
 FittedNoise fit_rates(Matrix shares, std::span<const std::int32_t> label, double sharpness,
@@ -88,12 +88,12 @@ FittedNoise fit_rates(Matrix shares, std::span<const std::int32_t> label, double
     if (std::ranges::equal(before.flip_rate, model.flip_rate, near)) break;
   }
 
-  double log_likelihood = 0;
+  double merit = alike ? 0 : -double(shares.columns - 1) * std::log(double(shares.rows + 1));
   Belief belief(shares.columns);
   for (Index i = 0; i < shares.rows; ++i) {
-    log_likelihood += std::log(belief.update(model, shares.row(i), label[i]));
+    merit += std::log(belief.update(model, shares.row(i), label[i]));
   }
-  return {model, log_likelihood};
+  return {model, merit};
 }
 
 /// The chance that two labels differ: how much there is to predict.
@@ -101,20 +101,6 @@ double impurity(std::span<const std::int32_t> label, Index classes) {
   std::vector<double> share(classes);
   for (const auto c : label) share[c] += 1 / double(label.size());
   return std::max(1 - std::inner_product(share.begin(), share.end(), share.begin(), 0.0), 0.0);
-}
-
-/// Shares that predict the noisy labels perfectly fit as well with no flips at all, so likelihood
-/// alone finds too few. Of the fits that are about as good as the best, this is the sharpest.
-FittedNoise sharpest_fit(const Matrix& shares, std::span<const std::int32_t> label, bool alike,
-                         const Workers& workers) {
-  std::vector<FittedNoise> fits(sharpness_choices.size());
-  workers.for_each(std::ssize(fits), [&](Index i) {
-    fits[i] = fit_rates(shares, label, sharpness_choices[i], alike, workers);
-  });
-  const double enough = std::ranges::max(fits, {}, &FittedNoise::log_likelihood).log_likelihood -
-                        0.004 * double(shares.rows) * impurity(label, shares.columns);
-  while (fits.back().log_likelihood < enough) fits.pop_back();
-  return fits.back();
 }
 
 }  // namespace
@@ -132,10 +118,18 @@ NoiseModel NoiseModel::fit(ConstMatrix shares, std::span<const std::int32_t> lab
   }
   const auto their_shares = take_rows(shares, sample);
 
-  const auto alike = sharpest_fit(their_shares, their_label, true, workers);
-  const auto apart = sharpest_fit(their_shares, their_label, false, workers);
-  const double price = double(shares.columns - 1) * std::log(double(count + 1));
-  return apart.log_likelihood - price > alike.log_likelihood ? apart.model : alike.model;
+  std::vector<FittedNoise> fits(2 * sharpness_choices.size());
+  workers.for_each(std::ssize(fits), [&](Index i) {
+    fits[i] = fit_rates(their_shares, their_label, sharpness_choices[i / 2], i % 2 == 0, workers);
+  });
+  // Shares that predict the noisy labels perfectly fit as well with no flips at all, so likelihood
+  // alone finds too few. Of the fits that are about as good as the best, take the sharpest.
+  const double enough = std::ranges::max(fits, {}, &FittedNoise::merit).merit -
+                        0.004 * double(count) * impurity(their_label, shares.columns);
+  const auto preference = [&](const FittedNoise& fit) {
+    return std::pair(fit.merit >= enough ? fit.model.sharpness : 0, fit.merit);
+  };
+  return std::ranges::max(fits, {}, preference).model;
 }
 
 double NoiseModel::probability_wrong(std::span<const double> shares, std::int32_t label) const {

@@ -55,6 +55,10 @@ struct Audit {
     for (Index c = 0; c < evidence.columns; ++c) sum += c == label[row] ? 0 : evidence(row, c);
     return sum;
   }
+
+  [[nodiscard]] double probability_wrong(Index row, const NoiseModel& noise) const {
+    return shares.support[row] * noise.probability_wrong(shares.share.row(row), label[row]);
+  }
 };
 
 /// A column that is blank for unlabelled rows and starts at 0 for the others.
@@ -85,11 +89,13 @@ void rank_within_classes(const Call& call, const Audit& audit, std::span<double>
   }
 }
 
-void add_doubt(const Call& call, const Audit& audit, Port& output) {
+void add_doubt(const Call& call, const Audit& audit, const NoiseModel& noise, Port& output) {
   const auto scores = add_for_labelled(output, "score", audit);
   const bool published = call.is("score", "in_sample");
+  const bool calibrated = call.is("score", "probability");
   for (const auto row : audit.doubted) {
     scores[row] = published ? 1 - audit.evidence(row, audit.label[row]) : audit.against(row);
+    if (calibrated) scores[row] = audit.probability_wrong(row, noise);
   }
   if (call.flag("within_class")) rank_within_classes(call, audit, scores);
 
@@ -104,21 +110,24 @@ void add_doubt(const Call& call, const Audit& audit, Port& output) {
   output.put_texts("column.suggested", suggested);
 }
 
-void add_probabilities(const Call& call, const Audit& audit, Port& output) {
+NoiseModel noise_of(const Call& call, const Audit& audit) {
   auto model = call.model();
   if (call.learning()) {
     auto rows = audit.doubted;
     std::erase_if(rows, [&](Index row) { return !audit.decided(row); });
     NoiseModel::fit(audit.shares.share, audit.label, rows, workers_of(call)).save(model);
   }
-  const auto noise = NoiseModel::load(model, audit.classes.size());
+  return NoiseModel::load(model, audit.classes.size());
+}
+
+void add_probabilities(const Call& call, const Audit& audit, const NoiseModel& noise,
+                       Port& output) {
   const auto probability = add_for_labelled(output, "column.probability", audit);
   const auto flag = add_for_labelled(output, "column.flag", audit);
   double expected = 0;
   double flagged = 0;
   for (const auto row : audit.doubted) {
-    probability[row] = audit.shares.support[row] *
-                       noise.probability_wrong(audit.shares.share.row(row), audit.label[row]);
+    probability[row] = audit.probability_wrong(row, noise);
     flag[row] = probability[row] > 0.5 ? 1 : 0;
     expected += probability[row];
     flagged += flag[row];
@@ -217,8 +226,9 @@ void add_reasons(const Call& call, const Audit& audit, const std::vector<Dissent
 void run_label_doubt(const Call& call) {
   const auto audit = Audit::of(call);
   auto output = call.output("scores");
-  add_doubt(call, audit, output);
-  add_probabilities(call, audit, output);
+  const auto noise = noise_of(call, audit);
+  add_doubt(call, audit, noise, output);
+  add_probabilities(call, audit, noise, output);
   report_accuracy(call, audit);
   if (call.has("graph") || call.has("features")) {
     add_reasons(call, audit, add_neighbours(call, audit, output), output);

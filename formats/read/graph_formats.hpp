@@ -14,4 +14,10 @@ namespace graphad {
 [[nodiscard]] EdgeList read_graphml(InputFile& file, const GraphOptions& options);
 [[nodiscard]] bool starts_like_xml(std::string_view head);
 
+struct Data;
+
+/// For a graph in memory that has `nodes`. `file.frame` holds its edges.
+[[nodiscard]] EdgeList read_frame_graph(InputFile& file, const Data& graph,
+                                        const GraphOptions& options);
+
 }  // namespace graphad

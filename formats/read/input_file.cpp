@@ -57,7 +57,7 @@ FileReport InputFile::finish() {
                                      counted(report.skipped, "invalid row"), first_skipped_line_,
                                      first_skipped_fault_));
   }
-  report.checksum = bytes.checksum();
+  if (frame == nullptr) report.checksum = bytes.checksum();
   report.bytes = bytes.stored_bytes();
   return report;
 }

@@ -10,6 +10,8 @@
 
 namespace graphad {
 
+struct Frame;
+
 constexpr std::size_t largest_field = 1 << 20;
 constexpr std::size_t largest_record = 1 << 24;
 constexpr Index most_columns = 100000;
@@ -62,6 +64,7 @@ class InputFile {
   Monitor& monitor;
   ByteSource bytes;
   FileReport report;
+  const Frame* frame = nullptr;  ///< If set, its rows are read, and there are no bytes.
 
  private:
   struct Tally {

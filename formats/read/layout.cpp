@@ -11,7 +11,6 @@ namespace graphad {
 namespace {
 
 constexpr std::size_t sample_bytes = 1 << 16;
-constexpr std::size_t sample_rows = 200;
 constexpr std::size_t most_title_rows = 40;
 
 struct SampleRow {
@@ -283,18 +282,6 @@ Names header_in_comment(const Layout& layout, Index width) {
   return trial.rows[0].cells;
 }
 
-void name_columns(Layout& layout, Index width) {
-  layout.names = layout.header;
-  layout.names.resize(width);
-  std::unordered_map<std::string, int> seen;
-  for (Index column = 0; column < width; ++column) {
-    auto& name = layout.names[column];
-    if (!layout.has_header) name = std::to_string(column + 1);
-    if (const int earlier = seen[name]++; earlier > 0 && !name.empty())
-      name += fmt::format(".{}", earlier);
-  }
-}
-
 void take_sample(Layout& layout, std::span<const SampleRow> rows, Index width) {
   constexpr Index most_cells = 1 << 18;
   layout.sample.clear();
@@ -352,6 +339,18 @@ void require_utf8(std::string_view text, Index line, const InputFile& file) {
                   "as in --encoding {}",
                   static_cast<unsigned char>(text[valid]),
                   text.find('\0') == std::string_view::npos ? "windows-1252" : "utf-16"));
+}
+
+void name_columns(Layout& layout, Index width) {
+  layout.names = layout.header;
+  layout.names.resize(width);
+  std::unordered_map<std::string, int> seen;
+  for (Index column = 0; column < width; ++column) {
+    auto& name = layout.names[column];
+    if (!layout.has_header) name = std::to_string(column + 1);
+    if (const int earlier = seen[name]++; earlier > 0 && !name.empty())
+      name += fmt::format(".{}", earlier);
+  }
 }
 
 Layout read_layout(InputFile& file, const Expected& expected) {

@@ -7,6 +7,8 @@
 
 namespace graphad {
 
+constexpr std::size_t sample_rows = 200;
+
 /// What the caller knows before the file is read.
 struct Expected {
   enum class Content : std::uint8_t { edges, table, list };
@@ -34,6 +36,9 @@ struct Layout {
   /// Whether the sample has values in this column, and more than half of them pass the test.
   [[nodiscard]] bool mostly(Index column, bool (*test)(std::string_view)) const;
 };
+
+/// Sets `names` from `header`.
+void name_columns(Layout& layout, Index width);
 
 /// Leaves the file's bytes at the header, or at the first row. Refuses a file that is not delimited
 /// text, or that has no rows at all.

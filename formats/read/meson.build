@@ -6,6 +6,8 @@ formats_sources += files(
   'edge_list.cpp',
   'edge_origins.cpp',
   'edge_values.cpp',
+  'frame_cells.cpp',
+  'frame_graph.cpp',
   'graphml.cpp',
   'id_rows.cpp',
   'id_table.cpp',

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/read/frame_cells.hpp"
 #include "formats/read/text.hpp"
 
 namespace graphad {
@@ -47,7 +48,7 @@ void for_each_line(InputFile& file, char separator, const RowVisitor& visit) {
 
 RowReader::RowReader(InputFile& file, const Expected& expected)
     : file_(file),
-      layout_(read_layout(file, expected)),
+      layout_(file.frame != nullptr ? frame_layout(file) : read_layout(file, expected)),
       records_(file, layout_.separator, layout_.first_line, expected.live),
       least_width_(layout_.width()) {
   while (least_width_ > 1 && layout_.names[least_width_ - 1].empty()) --least_width_;
@@ -59,6 +60,11 @@ RowReader::RowReader(InputFile& file, const Expected& expected)
 }
 
 bool RowReader::next(RowBlock& block) {
+  if (file_.frame != nullptr) {
+    const Index count = read_frame_rows(file_, frame_rows_read_, block);
+    frame_rows_read_ += count;
+    return count > 0;
+  }
   if (!records_.next(block)) return false;
   const auto width = std::uint32_t(layout_.width());
   const std::string_view header_start =

@@ -65,6 +65,7 @@ class RowReader {
   Layout layout_;
   RecordReader records_;
   Index least_width_ = 0;
+  Index frame_rows_read_ = 0;
 };
 
 }  // namespace graphad

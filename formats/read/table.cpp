@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "formats/read/frame_cells.hpp"
 #include "formats/read/numbers.hpp"
 #include "formats/read/row_reader.hpp"
 #include "formats/read/table_encoding.hpp"
@@ -37,8 +38,8 @@ bool sample_counts_rows(const Layout& layout) {
                              [&](const Names& row) { return row[0] == std::to_string(next++); });
 }
 
-/// -1 if the rows are to be numbered.
-Index find_id_column(const Layout& layout, const TableOptions& options) {
+/// -1 if the rows are to be numbered. The rows of a frame have ids of their own to fall back on.
+Index find_id_column(const Layout& layout, const TableOptions& options, bool is_frame) {
   const auto named = layout.has_header ? id_column_of(layout.names) : -1;
   if (options.nodes != nullptr) {
     const auto nodes_in = [&](Index column) {
@@ -51,7 +52,7 @@ Index find_id_column(const Layout& layout, const TableOptions& options) {
           column == 0 || !layout.mostly(column, is_number) || is_id_name(layout.names[column]);
       if (may_be_id && nodes_in(column) > 0 && sample_is_distinct(layout, column)) return column;
     }
-    return std::max<Index>(named, 0);
+    return is_frame ? named : std::max<Index>(named, 0);
   }
   if (named >= 0 &&
       (plain_name(layout.names[named]) == "id" || sample_is_distinct(layout, named))) {
@@ -131,7 +132,7 @@ class TableReader {
     const Index row = table_.ids.size();
     ++rows_seen_;
     if (id_columns_.empty()) {
-      id_ = std::to_string(rows_seen_);
+      id_ = file_.frame != nullptr ? frame_id(*file_.frame, line - 1) : std::to_string(rows_seen_);
     } else {
       id_.clear();
       append_id(id_, id_columns_, cells);
@@ -249,10 +250,13 @@ std::vector<Index> table_id_columns(const Layout& layout, const TableOptions& op
   for (const auto& name : options.id) {
     columns.push_back(require_column(layout.names, name, "--id", file));
   }
-  if (columns.empty()) {
-    if (const auto found = find_id_column(layout, options); found >= 0) columns.push_back(found);
+  const auto* frame = file.frame;
+  if (columns.empty() && (frame == nullptr || !frame->ids || frame->ids->name.empty())) {
+    const auto found = find_id_column(layout, options, frame != nullptr);
+    if (found >= 0) columns.push_back(found);
   }
   if (columns.empty()) {
+    if (frame != nullptr) return columns;
     file.warn("rows_numbered",
               "no column plainly holds ids, so the rows are numbered from 1; --id names one");
     return columns;

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <graphad/frame.hpp>
+
 #include "formats/read/collection.hpp"
+#include "formats/read/graph_formats.hpp"
 #include "formats/read/labels.hpp"
 #include "formats/read/table_encoding.hpp"
 #include "jobs/input/describe.hpp"
@@ -15,8 +18,8 @@ namespace {
 /// table may add more.
 class Loader {
  public:
-  Loader(InputOptions options, const Value* encoding, Monitor& monitor)
-      : options_(std::move(options)), monitor_(monitor) {
+  Loader(InputOptions options, const Value* encoding, const InMemory& memory, Monitor& monitor)
+      : options_(std::move(options)), memory_(memory), monitor_(monitor) {
     if (encoding != nullptr)
       options_.table.encoding = &encoding_.emplace(TableEncoding::of(*encoding));
   }
@@ -42,7 +45,10 @@ class Loader {
  private:
   void read(const std::string& path, const std::function<void(InputFile&)>& reader) {
     monitor_.begin("reading " + std::filesystem::path(path).filename().string());
-    InputFile file(path, options_.reading, monitor_);
+    const bool is_frame = memory_.contains(path);
+    auto file = is_frame ? InputFile(path, ByteSource::Memory{}, options_.reading, monitor_)
+                         : InputFile(path, options_.reading, monitor_);
+    if (is_frame) file.frame = &*memory_.at(path)->frame;
     reader(file);
     files_.push_back(file.finish());
   }
@@ -50,7 +56,9 @@ class Loader {
   void read_graphs() {
     for (const auto& path : options_.graph_paths) {
       read(path, [&](InputFile& file) {
-        auto more = read_graph(file, options_.graph);
+        auto more = file.frame != nullptr && memory_.at(path)->nodes
+                        ? read_frame_graph(file, *memory_.at(path), options_.graph)
+                        : read_graph(file, options_.graph);
         if (edges_) return edges_->append(more, file);
         edges_ = std::move(more);
       });
@@ -215,6 +223,7 @@ class Loader {
   }
 
   InputOptions options_;
+  const InMemory& memory_;
   Monitor& monitor_;
   std::optional<TableEncoding> encoding_;
   std::vector<FileReport> files_;
@@ -228,8 +237,9 @@ class Loader {
 
 }  // namespace
 
-Loaded load_input(const Json& input, Monitor& monitor, const Value* encoding) {
-  return Loader(InputOptions::of(input), encoding, monitor).load();
+Loaded load_input(const Json& input, Monitor& monitor, const Value* encoding,
+                  const InMemory& memory) {
+  return Loader(InputOptions::of(input), encoding, memory, monitor).load();
 }
 
 }  // namespace graphad

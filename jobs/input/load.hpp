@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <graphad/value.hpp>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -12,6 +13,10 @@
 namespace graphad {
 
 class EdgeOrigins;
+struct Data;
+
+/// Frames that take the place of files, by the name that stands for each one's path.
+using InMemory = std::map<std::string, const Data*>;
 
 /// One column of labels.
 struct LabelColumn {
@@ -42,6 +47,6 @@ struct Loaded {
 /// Reads a completed section. Given an earlier `encoding`, the table's columns are matched to it by
 /// name and encoded in the same way.
 [[nodiscard]] Loaded load_input(const Json& input, Monitor& monitor,
-                                const Value* encoding = nullptr);
+                                const Value* encoding = nullptr, const InMemory& memory = {});
 
 }  // namespace graphad

@@ -34,14 +34,28 @@ openmp = dependency('openmp')
 python = find_program('python3')
 embed = [python, files('tools/embed.py')]
 root_include = include_directories('.')
-module_dir = get_option('libdir') / 'graphad'
+relative_path = [python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")']
+
+# The library, or Python's extension, finds its modules in the folder graphad beside itself.
+if get_option('python')
+  python_installation = import('python').find_installation(pure: false)
+  module_dir = python_installation.get_install_dir() / 'graphad/graphad'
+else
+  module_dir = get_option('libdir') / 'graphad'
+endif
 
 subdir('libgraphad')
 subdir('plugins')
 subdir('formats')
 subdir('jobs')
 subdir('cli')
-if get_option('tests')
+subdir('api')
+if get_option('python')
+  subdir('python')
+  subdir_done()
+endif
+subdir('tools')
+if get_option('tests') and not meson.is_subproject()
   subdir('tests')
   subdir('benchmarks')
 endif

@@ -19,4 +19,9 @@ command_library = static_library(
 )
 command = declare_dependency(link_with: command_library, dependencies: jobs)
 
-graphad_program = executable('graphad', 'main.cpp', dependencies: command, install: true)
+graphad_program = executable(
+  'graphad',
+  'main.cpp',
+  dependencies: command,
+  install: not get_option('python'),
+)

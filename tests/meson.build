@@ -38,6 +38,8 @@ foreach suite : families + ['formats', 'host', 'jobs', 'numerics', 'writers']
   )
 endforeach
 
+subdir('api')
+
 # Debian's Python sees Debian's packages, whatever else is on the PATH.
 pytest = find_program('pytest-3', 'pytest', required: false, disabler: true)
 test(

@@ -1,7 +1,5 @@
 modules_from_bindir = run_command(
-  python,
-  '-c',
-  'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")',
+  relative_path,
   get_option('prefix') / module_dir,
   get_option('prefix') / get_option('bindir'),
   check: true,

@@ -3,59 +3,14 @@
 
 #include <fmt/core.h>
 
-#include <unordered_map>
-
 #include "plugins/harmonic/edge_weights.hpp"
 #include "plugins/harmonic/evidence.hpp"
 #include "plugins/harmonic/known_cases.hpp"
 #include "plugins/harmonic/steps.hpp"
+#include "support/known_ids.hpp"
 
 namespace graphad::harmonic {
 namespace {
-
-struct RowLabels {
-  std::vector<std::int32_t> label;
-  std::vector<std::uint8_t> trusted;
-};
-
-void save_labelled_ids(const LabelsView& labels, TextView ids, WritableArrays& model) {
-  Texts known;
-  RowLabels theirs;
-  for (Index i = 0; i < ids.size(); ++i) {
-    if (labels.label[i] < 0) continue;
-    known.push_back(ids[i]);
-    theirs.label.push_back(labels.label[i]);
-    theirs.trusted.push_back(labels.trusted.empty() ? 0 : labels.trusted[i]);
-  }
-  model.put_texts("known.ids", known);
-  model.put_vector("known.label", theirs.label);
-  model.put_vector("known.trusted", theirs.trusted);
-}
-
-/// The model's labels, on those of its ids that occur among `ids`.
-RowLabels recall_labels(const Arrays& model, TextView ids, const Classes& classes) {
-  const TextView known = model.texts("known.ids");
-  const auto label = model.vector<std::int32_t>("known.label", known.size());
-  const auto trusted = model.vector<std::uint8_t>("known.trusted", known.size());
-  std::unordered_map<std::string_view, Index> places;
-  for (Index i = 0; i < known.size(); ++i) {
-    if (label[i] < 0 || label[i] >= classes.names.size()) {
-      throw Error("bad_model",
-                  "the model has a label that is not one of its classes; fit it again");
-    }
-    places.emplace(known[i], i);
-  }
-
-  RowLabels recalled{std::vector(ids.size(), LabelsView::unknown),
-                     std::vector<std::uint8_t>(ids.size())};
-  for (Index i = 0; i < ids.size(); ++i) {
-    const auto found = places.find(ids[i]);
-    if (found == places.end()) continue;
-    recalled.label[i] = label[found->second];
-    recalled.trusted[i] = trusted[found->second];
-  }
-  return recalled;
-}
 
 void describe_solution(const Call& call, const HarmonicSolution& solution) {
   solution.report.tell(call);
@@ -136,7 +91,7 @@ void spread_labels(const Call& call, double label_weight, double gamma) {
     extend_to_new_rows(call, classes, gamma);
     return;
   }
-  const auto [label, trusted] = recall_labels(model, graph.ids(), classes);
+  const auto [label, trusted] = recall_labels(model, graph.ids(), classes.names.size());
   call.note("known_ids",
             double(std::ssize(label) - std::ranges::count(label, LabelsView::unknown)));
   solve_on_graph(call, {label, classes.names, classes.positive, trusted}, classes, options);

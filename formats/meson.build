@@ -1,6 +1,7 @@
 formats_needs = [host, dependency('expat'), dependency('zlib')]
 formats_sources = files('model_file.cpp')
 subdir('read')
+subdir('report')
 subdir('write')
 
 formats_library = static_library(

@@ -47,6 +47,18 @@ Json complete_output(const Json& output, const std::filesystem::path& base,
   return complete;
 }
 
+/// Patterns are written as the input's payments, so those of another graph would cite wrong lines.
+void require_patterns_of_input(const Plan& plan, const std::string& place) {
+  const auto* patterns = plan.last("patterns");
+  for (const auto& step : plan.steps()) {
+    if (patterns == nullptr || !patterns->name.starts_with(step.name + ".")) continue;
+    if (step.reads("input.graph")) continue;
+    refuse_config(place, fmt::format("can only show patterns of input.graph, which \"{}\" does "
+                                     "not read; save {} as .json instead",
+                                     step.name, patterns->name));
+  }
+}
+
 void check_outputs(const Config& config, const Plan& plan) {
   for (const auto& key : config.written_keys()) {
     const auto place = fmt::format("{}/output/{}", config.source, key);
@@ -59,6 +71,9 @@ void check_outputs(const Config& config, const Plan& plan) {
       if (plan.last(type) == nullptr) {
         refuse_config(place, fmt::format("no step gives {}; add one that does", type),
                       "nothing_to_write");
+      }
+      if (key != "scores" || std::ranges::any_of(config.paths(key), may_be_graphml)) {
+        require_patterns_of_input(plan, place);
       }
     }
   }

@@ -1,8 +1,12 @@
 #include "jobs/outputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unistd.h>
 
-#include "formats/write/scores.hpp"
+#include "formats/read/labels.hpp"
+#include "formats/report/report.hpp"
+#include "formats/write/patterns.hpp"
+#include "formats/write/scored_graph.hpp"
 #include "formats/write/values.hpp"
 #include "jobs/model.hpp"
 
@@ -26,9 +30,54 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
                     std::filesystem::equivalent(a, b, missing));
 }
 
+/// A name that promises another format would hide the mistake until the file is opened.
+void check_name(const std::string& key, const std::filesystem::path& path) {
+  static const std::set<std::filesystem::path> formats{
+      ".csv", ".graphml", ".gz", ".html", ".json", ".jsonl", ".parquet", ".pdf", ".tsv", ".xlsx"};
+  static const std::map<std::string, std::vector<std::string>> written{
+      {"scores", {".csv", ".jsonl", ".graphml"}},
+      {"patterns", {".csv", ".jsonl"}},
+      {"report", {".html"}}};
+  const auto own = written.find(key);
+  if (own == written.end() || !formats.contains(path.extension()) ||
+      std::ranges::count(own->second, path.extension().string()) > 0) {
+    return;
+  }
+  throw Error("bad_output_name", fmt::format("{}: {} written as {}", path.string(),
+                                             key == "report" ? "the report is" : key + " are",
+                                             fmt::join(own->second, " or ")));
+}
+
+Value read_truth(const Config& config, const std::shared_ptr<const Rows>& rows, Monitor& monitor) {
+  InputFile file(config.paths("truth").front(), {}, monitor);
+  IdTable ids;
+  for (Index row = 0; row < rows->ids.size(); ++row) ids.add(rows->ids[row]);
+  LabelTexts texts;
+  read_labels(file, {}, ids, false, texts);
+  file.finish();
+  if (texts.columns.size() > 1 || rows->parent) {
+    file.refuse("several_label_columns", 0, "curves need one column of truth, and one of labels");
+  }
+  // The truth of an audit says which labels are wrong, whatever their classes.
+  const auto positive =
+      config.audit ? "" : config.input.value("/labels/positive"_json_pointer, std::string());
+  auto truth = labels_of(texts.columns[0], positive, rows, monitor);
+  if (truth.labels().positive < 0) {
+    file.refuse("no_positive_class", 0,
+                "no class plainly means bad; write 1 for bad and 0 for good");
+  }
+  return truth;
+}
+
 }  // namespace
 
 Outputs::Outputs(const Config& config) : config_(config) {
+  for (const auto& truth : config.paths("truth")) {
+    if (!config.output.contains("report")) {
+      refuse_config(truth, "a truth is only used by --report; `graphad evaluate` prints measures");
+    }
+    if (truth != "-" && ::access(truth.c_str(), R_OK) != 0) refuse_unreadable(truth);
+  }
   auto taken = data_files(config);
   for (const auto& key : config.written_keys()) {
     for (const auto& path : config.paths(key)) {
@@ -37,14 +86,7 @@ Outputs::Outputs(const Config& config) : config_(config) {
                                                  "write the {} to another file",
                                                  path.string(), key));
       }
-      const auto extension = path.extension();
-      if (key == "scores" &&
-          (extension == ".json" || extension == ".gz" || extension == ".xlsx" ||
-           extension == ".parquet" || extension == ".tsv" || extension == ".html")) {
-        throw Error(
-            "bad_output_name",
-            fmt::format("{}: scores are written as .csv, .jsonl or .graphml", path.string()));
-      }
+      check_name(key, path);
       taken.push_back(path);
       destinations_.emplace_back(key, path);
     }
@@ -53,7 +95,17 @@ Outputs::Outputs(const Config& config) : config_(config) {
 
 void Outputs::write_one(Destination& to, const Finished& finished, Monitor& monitor) const {
   const auto& findings = finished.findings;
-  if (to.key == "scores") {
+  if (to.key == "scores" && to.path.extension() == ".graphml") {
+    write_scored_graph(to.file, findings, monitor.workers());
+  } else if (to.key == "patterns" && findings.patterns) {
+    write_patterns(to.file, record_format_of(to.path), findings, monitor.workers());
+  } else if (to.key == "report") {
+    std::optional<Value> truth;
+    if (config_.output.contains("truth")) {
+      truth = read_truth(config_, findings.ranking->scores.rows, monitor);
+    }
+    write_report(to.file, findings, {config_.top(), truth ? &*truth : nullptr});
+  } else if (to.key == "scores") {
     write_scores(to.file, record_format_of(to.path), *findings.ranking, !findings.audit,
                  monitor.workers());
   } else if (to.key == "summary") {

@@ -9,8 +9,6 @@
 namespace graphad::patterns {
 namespace {
 
-constexpr Index patterns_in_a_reason = 2;
-
 /// The best `count` rows that have a score and no label; ties in row order.
 std::vector<std::int32_t> top_unlabelled(std::span<const double> scores, const LabelsView& labels,
                                          Index count) {
@@ -51,8 +49,8 @@ void name_patterns(const Port& input, Port& output, const PatternsView& patterns
   }
 
   const Index rows = input.rows();
-  const auto after =
-      add_contributions(output, rows, causes, phrases, before.width() + patterns_in_a_reason);
+  const auto after = add_contributions(output, rows, causes, phrases,
+                                       before.width() + PatternsView::named_in_a_reason);
   const auto widen = [&](auto from, auto to) {
     for (Index row = 0; row < from.rows; ++row) std::ranges::copy(from.row(row), &to(row, 0));
   };
@@ -65,7 +63,7 @@ void name_patterns(const Port& input, Port& output, const PatternsView& patterns
   std::vector<std::uint8_t> named(rows);
   for (Index i = 0; i < std::ssize(chosen); ++i) {
     for (const auto row : suspects.schemes[i]) {
-      if (named[row] == patterns_in_a_reason) continue;
+      if (named[row] == PatternsView::named_in_a_reason) continue;
       ++named[row];
       Index place = 0;
       while (after.cause(row, place) >= 0) ++place;

@@ -6,6 +6,9 @@ namespace graphad {
 
 /// A value of type `patterns`, beside the graph whose edges it names.
 struct PatternsView {
+  /// How many of an account's notable patterns its reason names.
+  static constexpr Index named_in_a_reason = 2;
+
   TextView kind{};
   std::span<const double> score{};
   std::span<const Index> start{};
@@ -26,12 +29,17 @@ struct PatternsView {
     return accounts;
   }
 
+  /// Whether a pattern is one of the first `count` of its kind.
+  [[nodiscard]] bool is_among_first(Index pattern, Index count) const {
+    return pattern < count || kind[pattern - count] != kind[pattern];
+  }
+
   /// The patterns worth naming beside an account, best first: those that score above 0, and the ten
   /// first of each kind, since nothing is rare in a small file.
   [[nodiscard]] std::vector<Index> notable() const {
     std::vector<Index> chosen;
     for (Index p = 0; p < size(); ++p) {
-      if (score[p] > 0 || p < 10 || kind[p - 10] != kind[p]) chosen.push_back(p);
+      if (score[p] > 0 || is_among_first(p, 10)) chosen.push_back(p);
     }
     std::ranges::stable_sort(chosen, std::greater{}, [&](Index p) { return score[p]; });
     return chosen;

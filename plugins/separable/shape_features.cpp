@@ -33,8 +33,10 @@ std::vector<ShapeStatistic> statistics_of(const Csr& graph, bool rooted) {
   return statistics;
 }
 
-/// Writes the columns' names and phrases, and returns their number.
-Index name_shape_columns(Port& output, bool rooted, std::span<const std::int32_t> kinds) {
+/// Writes the names and phrases of the statistics and then of the table's columns. Returns the
+/// number of statistics.
+Index name_shape_columns(Port& output, bool rooted, std::span<const std::int32_t> kinds,
+                         const FeaturesView& table) {
   Texts columns;
   Texts phrases;
   const auto add = [&](std::string_view name, const std::string& phrase) {
@@ -48,9 +50,22 @@ Index name_shape_columns(Port& output, bool rooted, std::span<const std::int32_t
     add(fmt::format("kind_{}_share", kind),
         "{value:percent} of its nodes of kind " + std::to_string(kind));
   }
+  const Texts statistics = columns;
+  for (Index j = 0; j < table.columns.size(); ++j) {
+    const bool taken = statistics.view().find(table.columns[j]) >= 0;
+    columns.push_back(fmt::format("{}{}", taken ? "table." : "", table.columns[j]));
+    phrases.push_back(table.phrases.empty() ? "" : table.phrases[j]);
+  }
   output.put_texts("columns", columns);
   output.put_texts("phrases", phrases);
-  return columns.size();
+  return statistics.size();
+}
+
+void put_side_by_side(Port& output, const char* name, ConstMatrix left, ConstMatrix right) {
+  const auto both = output.add_matrix(name, left.rows, left.columns + right.columns);
+  for (Index row = 0; row < left.rows; ++row) {
+    std::ranges::copy(right.row(row), std::ranges::copy(left.row(row), both.row(row).begin()).out);
+  }
 }
 
 }  // namespace
@@ -66,8 +81,9 @@ void run_shape_features(const Call& call) {
   }
 
   auto output = call.output("features");
-  const Index columns = name_shape_columns(output, collection.rooted, kinds);
-  const auto raw = output.add_matrix("raw", collection.size(), columns);
+  const auto table = call.has("features") ? call.input("features").features() : FeaturesView{};
+  const Index columns = name_shape_columns(output, collection.rooted, kinds, table);
+  Matrix raw(collection.size(), columns);
   workers_of(call).for_blocks(collection.size(), 32, [&](Block block) {
     for (Index row = block.begin; row < block.end; ++row) {
       auto next = raw.row(row).begin();
@@ -85,7 +101,8 @@ void run_shape_features(const Call& call) {
   Matrix logs(raw);
   for (double& value : logs.values) value = std::log1p(value);
   if (call.learning()) Scaling::fit(logs).save(model);
-  output.put_matrix("values", Scaling::load(model, columns).apply(logs).view());
+  put_side_by_side(output, "values", Scaling::load(model, columns).apply(logs), table.values);
+  put_side_by_side(output, "raw", raw, table.raw);
 }
 
 }  // namespace graphad::separable

@@ -82,6 +82,15 @@ TEST_CASE("iterative solves give the same bits with any number of threads") {
   }
 }
 
+TEST_CASE("few labels on a well-connected graph need no factor and few iterations") {
+  const Csr graph = testing::random_graph(400, 4000, 0.5, 3);
+  const auto [shift, right] = labelled_system(400, 200, 1, 1e-6);
+  const Solution solution = solve(graph, shift, right, SolverChoice::iterative);
+  CHECK(solution.report.method == "cg_diagonal");
+  CHECK(solution.report.iterations < 22);
+  CHECK(testing::largest_gap(solution.values, testing::dense_solution(graph, shift, right)) < 1e-6);
+}
+
 TEST_CASE("a factor that is too large or singular is refused, or avoided") {
   const Csr large = testing::random_graph(42000, 200000, 1, 2);
   const auto [shift, right] = labelled_system(42000, 10, 1, 0.1);

@@ -12,6 +12,9 @@ namespace graphad {
 /// A small residual is not a small error, so neither stopping rule trusts it. The inverse of
 /// A = L + diag(shift) is non-negative and maps the shifts to ones, so max |r_i| / shift_i bounds
 /// the error: that is the rule with the diagonal. With a factor M close to A, M^-1 r estimates it.
+///
+/// With few labels the slowest error is nearly constant over the nodes, and the diagonal would
+/// stall on it. So that one mode g is solved for directly: M^-1 = D^-1 + g g' / (g' A g).
 template <int Width>
 class ConjugateGradients {
  public:
@@ -43,16 +46,20 @@ class ConjugateGradients {
   /// Gives up once the rate of progress says that more than `patience` iterations remain.
   SolveReport run(Index patience) {
     SolveReport report{factor_ != nullptr ? "cg_approximate_cholesky" : "cg_diagonal"};
+    const Row mode_inverse = factor_ == nullptr ? inverse_on_constant_mode() : Row{};
     start();
     Row step{};
     Row energy{};
     std::vector<double> history;
     for (;; ++report.iterations) {
-      const Figures now = advance(step);
+      Figures now = advance(step);
       report.error = 0;
       Row errors;
       Row memory{};
+      Row lift;
       for (int c = 0; c < Width; ++c) {
+        lift[c] = mode_inverse[c] * now.along[c];
+        now.energy[c] += lift[c] * now.along[c];
         errors[c] = error_of(now, c);
         report.error = std::max(report.error, errors[c]);
         if (energy[c] > 0) memory[c] = now.energy[c] / energy[c];
@@ -61,7 +68,7 @@ class ConjugateGradients {
       if (report.converged() || is_hopeless(history, patience)) return report;
 
       energy = now.energy;
-      over_rows([&](Block rows) { return turn(rows, memory); });
+      over_rows([&](Block rows) { return turn(rows, memory, lift); });
       const Row curvature = over_rows([&](Block rows) { return multiply(rows); }).energy;
       for (int c = 0; c < Width; ++c) {
         // A column that is far past the tolerance rests, or its products would underflow.
@@ -73,6 +80,7 @@ class ConjugateGradients {
  private:
   struct Figures {
     Row energy{};  // An inner product.
+    Row along{};   // The residual's product with the constant mode.
     Row error{};   // The largest sign of error.
     Row size{};    // The largest value of the solution.
   };
@@ -87,6 +95,7 @@ class ConjugateGradients {
     for (const Figures& part : parts) {
       for (int c = 0; c < Width; ++c) {
         all.energy[c] += part.energy[c];
+        all.along[c] += part.along[c];
         all.error[c] = std::max(all.error[c], part.error[c]);
         all.size[c] = std::max(all.size[c], part.size[c]);
       }
@@ -106,6 +115,28 @@ class ConjugateGradients {
     if (done < window + 4) return false;
     const double gain = std::log(errors[done - window] / errors[done]) / double(window);
     return !(std::log(errors[done] / solve_tolerance) < gain * double(patience));
+  }
+
+  /// Leaves out the nodes that their shift holds in place, so that an undecided one stays at 0.
+  [[nodiscard]] double constant_mode(Index i, int c) const noexcept {
+    return shift_[i][c] < degrees_[i] ? 1 : 0;
+  }
+
+  /// 1 / (g' A g), or 0 where the mode is not slow.
+  Row inverse_on_constant_mode() {
+    Row volume{};
+    for (Index i = 0; i < graph_.nodes(); ++i) {
+      for (int c = 0; c < Width; ++c) {
+        direction_[i][c] = constant_mode(i, c);
+        volume[c] += direction_[i][c] * degrees_[i];
+      }
+    }
+    const Row energy = over_rows([&](Block rows) { return multiply(rows); }).energy;
+    Row inverse{};
+    for (int c = 0; c < Width; ++c) {
+      if (energy[c] > 1e-9 * volume[c] && energy[c] < 0.02 * volume[c]) inverse[c] = 1 / energy[c];
+    }
+    return inverse;
   }
 
   /// Starts from right / diagonal. That is exact for a clamped node, whose huge shift would
@@ -146,6 +177,7 @@ class ConjugateGradients {
         if constexpr (ByDiagonal) {
           work_[i][c] = r / (degrees_[i] + shift_[i][c]);
           figures.energy[c] += r * work_[i][c];
+          figures.along[c] += r * constant_mode(i, c);
           figures.error[c] = larger(figures.error[c], std::abs(r) / shift_[i][c]);
         }
       }
@@ -164,10 +196,13 @@ class ConjugateGradients {
     return figures;
   }
 
-  GRAPHAD_VECTORISED Figures turn(Block rows, Row memory) noexcept {
+  GRAPHAD_VECTORISED Figures turn(Block rows, Row memory, Row lift) noexcept {
     for (Index i = rows.begin; i < rows.end; ++i) {
 #pragma omp simd
-      for (int c = 0; c < Width; ++c) direction_[i][c] = work_[i][c] + memory[c] * direction_[i][c];
+      for (int c = 0; c < Width; ++c) {
+        direction_[i][c] =
+            work_[i][c] + lift[c] * constant_mode(i, c) + memory[c] * direction_[i][c];
+      }
     }
     return {};
   }

@@ -120,7 +120,9 @@ ShownPatterns patterns_to_show(const GraphView& graph, const PatternsView& patte
   }
 
   for (Index pattern = 0; pattern < patterns.size(); ++pattern) {
-    if (!named[pattern] && !patterns.is_among_first(pattern, best_of_a_kind)) continue;
+    const bool among_best = pattern < best_of_a_kind ||
+                            patterns.kind[pattern - best_of_a_kind] != patterns.kind[pattern];
+    if (!named[pattern] && !among_best) continue;
     const auto accounts = patterns.accounts_of(pattern, graph);
     const auto edges = patterns.edges_of(pattern);
     shown.patterns.push_back(

@@ -211,9 +211,9 @@ class PageData {
     auto counts = Json::object();
     for (Index p = 0; p < patterns.size(); ++p) {
       const std::string kind(patterns.kind[p]);
-      counts[kind] = counts.value(kind, Index{0}) + 1;
+      counts[kind] = counts.value(kind, Index{0}) + Index(patterns.is_notable(p));
     }
-    data_["pattern_counts"] = counts;
+    data_["notable_by_kind"] = counts;
 
     const auto shown = patterns_to_show(graph, patterns, alerts_);
     for (std::size_t i = 0; i < alerts_.size(); ++i) {
@@ -234,6 +234,7 @@ class PageData {
       all.push_back({{"number", pattern.position + 1},
                      {"kind", patterns.kind[pattern.position]},
                      {"score", patterns.score[pattern.position]},
+                     {"notable", patterns.is_notable(pattern.position)},
                      {"accounts", pattern.accounts},
                      {"alerts", pattern.alerts},
                      {"amount", amount},

@@ -6,12 +6,22 @@
 namespace graphad::patterns {
 namespace {
 
-// With fewer links than this, modularity would cut even a lone ring into arcs.
-constexpr double fewest_link_ends = 2000;
+constexpr double weakest_tie = 0.05;
+
+/// Payments by number and by value: a scheme may hide in either.
+struct Traffic {
+  double payments = 0;
+  double amount = 0;
+
+  void operator+=(const Traffic& more) {
+    payments += more.payments;
+    amount += more.amount;
+  }
+};
 
 struct Tie {
   std::int32_t a, b;
-  double weight;
+  Traffic traffic;
 };
 
 /// Sorts ties, sums the repeated ones and drops those of a member with itself.
@@ -25,7 +35,7 @@ void sum_ties(std::vector<Tie>& ties) {
   std::size_t kept = 0;
   for (const auto tie : ties) {
     if (kept > 0 && ends(ties[kept - 1]) == ends(tie)) {
-      ties[kept - 1].weight += tie.weight;
+      ties[kept - 1].traffic += tie.traffic;
     } else {
       ties[kept++] = tie;
     }
@@ -33,44 +43,26 @@ void sum_ties(std::vector<Tie>& ties) {
   ties.resize(kept);
 }
 
-/// One tie for each pair that deals with an alert, unless both are so busy that they were bound to.
-std::vector<Tie> ties_among(const GraphView& graph, std::span<const std::int32_t> place,
-                            Index members, Index alerts) {
-  std::vector<Tie> ties;
-  std::vector<Index> degree(members + 1);  // Shifted: the first counts everyone else.
-  for (Index edge = 0; edge < graph.edges(); ++edge) {
-    const auto a = place[graph.source[edge]];
-    const auto b = place[graph.target[edge]];
-    ++degree[a + 1];
-    ++degree[b + 1];
-    if ((a | b) >= 0 && std::min(a, b) < alerts) ties.push_back({a, b, 1});
-  }
-  sum_ties(ties);
-  std::erase_if(ties, [&](const Tie& tie) {
-    const double expected =
-        double(degree[tie.a + 1]) * double(degree[tie.b + 1]) / double(2 * graph.edges());
-    return expected > 1 && tie.weight < 2 * expected;
-  });
-  for (auto& tie : ties) tie.weight = 1;
-  return ties;
-}
-
 class Groups {
  public:
-  Groups(Index members, std::span<const Tie> ties)
-      : parent_(members), size_(members, 1), volume_(members) {
+  explicit Groups(std::vector<Traffic> turnover)
+      : parent_(turnover.size()), size_(turnover.size(), 1), turnover_(std::move(turnover)) {
     std::iota(parent_.begin(), parent_.end(), 0);
-    for (const auto& tie : ties) {
-      volume_[tie.a] += tie.weight;
-      volume_[tie.b] += tie.weight;
-    }
   }
 
   std::int32_t of(std::int32_t member) {
     while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
     return member;
   }
-  [[nodiscard]] double volume(std::int32_t group) const { return volume_[group]; }
+
+  /// The geometric mean of the shares that a tie has in the traffic of its two groups.
+  double strength(const Tie& tie) {
+    const auto& a = turnover_[of(tie.a)];
+    const auto& b = turnover_[of(tie.b)];
+    // Amounts that are all 0, or that overflow, give NaN, which fmax passes over.
+    return std::fmax(tie.traffic.payments / std::sqrt(a.payments * b.payments),
+                     tie.traffic.amount / std::sqrt(a.amount) / std::sqrt(b.amount));
+  }
 
   /// False if they are one group already, or would be too large.
   bool join(std::int32_t a, std::int32_t b) {
@@ -79,29 +71,43 @@ class Groups {
     if (a == b || size_[a] + size_[b] > largest_case) return false;
     parent_[b] = a;
     size_[a] += size_[b];
-    volume_[a] += volume_[b];
+    turnover_[a] += turnover_[b];
     return true;
   }
 
  private:
   std::vector<std::int32_t> parent_;
   std::vector<Index> size_;
-  std::vector<double> volume_;
+  std::vector<Traffic> turnover_;
 };
 
-void merge_by_modularity(Groups& groups, std::vector<Tie> ties) {
-  const double ends = std::max(2 * double(ties.size()), fewest_link_ends);
-  const auto product = [&](const Tie& tie) {
-    return groups.volume(groups.of(tie.a)) * groups.volume(groups.of(tie.b));
-  };
-  for (bool merged = true; merged;) {
-    for (auto& tie : ties) tie = {groups.of(tie.a), groups.of(tie.b), tie.weight};
+/// Each alert counts for its best scheme only, or one busy account would unite all that it is in.
+void join_schemes(Groups& groups, const Suspects& suspects, std::span<const std::int32_t> place) {
+  std::vector<bool> taken(suspects.alerts.size());
+  for (const auto& scheme : suspects.schemes) {
+    std::vector<std::int32_t> alerts;
+    for (const auto row : scheme) {
+      const auto member = place[row];
+      if (member >= 0 && member < std::ssize(taken) && !taken[member]) alerts.push_back(member);
+    }
+    if (5 * alerts.size() < scheme.size()) continue;
+    std::ranges::sort(alerts);
+    for (Index i = 0; i < std::ssize(alerts); ++i) {
+      taken[alerts[i]] = true;
+      groups.join(alerts[i - i % largest_case], alerts[i]);
+    }
+  }
+}
+
+void join_strong_ties(Groups& groups, std::vector<Tie> ties) {
+  for (bool joined = true; joined;) {
+    for (auto& tie : ties) tie = {groups.of(tie.a), groups.of(tie.b), tie.traffic};
     sum_ties(ties);
     std::ranges::stable_sort(ties, std::greater{},
-                             [&](const Tie& tie) { return tie.weight / std::sqrt(product(tie)); });
-    merged = false;
+                             [&](const Tie& tie) { return groups.strength(tie); });
+    joined = false;
     for (const auto& tie : ties) {
-      if (tie.weight * ends > product(tie)) merged |= groups.join(tie.a, tie.b);
+      if (groups.strength(tie) >= weakest_tie) joined |= groups.join(tie.a, tie.b);
     }
   }
 }
@@ -115,18 +121,21 @@ std::vector<std::int32_t> group_alerts(const GraphView& graph, const Suspects& s
   for (const auto row : suspects.alerts) place[row] = members++;
   for (const auto row : suspects.known) place[row] = members++;
 
-  auto ties = ties_among(graph, place, members, alerts);
-  Groups groups(members, ties);
-  for (const auto& scheme : suspects.schemes) {
-    std::int32_t anchor = -1;
-    for (const auto row : scheme) {
-      if (place[row] < 0 || place[row] >= alerts) continue;
-      if (anchor >= 0) groups.join(anchor, place[row]);
-      // What does not fit starts another case.
-      if (anchor < 0 || groups.of(anchor) != groups.of(place[row])) anchor = place[row];
-    }
+  std::vector<Traffic> turnover(members);
+  std::vector<Tie> ties;
+  for (Index edge = 0; edge < graph.edges(); ++edge) {
+    const auto a = place[graph.source[edge]];
+    const auto b = place[graph.target[edge]];
+    if (a == b) continue;
+    const Traffic traffic{1, std::abs(graph.weight_of(edge))};
+    if (a >= 0) turnover[a] += traffic;
+    if (b >= 0) turnover[b] += traffic;
+    if (a >= 0 && b >= 0 && std::min(a, b) < alerts) ties.push_back({a, b, traffic});
   }
-  merge_by_modularity(groups, std::move(ties));
+
+  Groups groups(std::move(turnover));
+  join_schemes(groups, suspects, place);
+  join_strong_ties(groups, std::move(ties));
 
   std::vector<std::int32_t> number(members), cases(alerts);
   std::int32_t count = 0;

@@ -14,8 +14,9 @@ struct Suspects {
 };
 
 /// For each alert its case, numbered from 1 in the order of the alerts; none has more than
-/// `largest_case`. Alerts of one scheme are joined first. Groups then merge while that raises the
-/// modularity of the payments among them, since connected components would swallow most alerts.
+/// `largest_case`. Alerts that make up a fifth of a scheme are joined first. Groups then merge, the
+/// strongest tie first, while their dealings with each other are a twentieth of all their dealings:
+/// connected components, or communities, would bury a ring among the busy accounts that it touches.
 /// One pass over the edges.
 [[nodiscard]] std::vector<std::int32_t> group_alerts(const GraphView& graph,
                                                      const Suspects& suspects);

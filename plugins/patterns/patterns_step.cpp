@@ -40,7 +40,7 @@ void tell_of_search(const Call& call, const GraphView& graph, const Found& found
   call.note_json("cut_short", "[" + list_of(found.cut_short, "\"") + "]");
   if (!found.cut_short.empty()) {
     call.warn("patterns_cut_short",
-              fmt::format("the search for patterns ({}) was cut short around busy accounts, so "
+              fmt::format("the search ({}) was cut short around busy accounts, so "
                           "some may be missing{}",
                           list_of(found.cut_short),
                           graph.time.empty() ? "" : "; a shorter --window searches deeper"));

@@ -38,9 +38,24 @@ TEST_CASE("rings that are chained into one component become cases that keep each
   for (const auto& [number, rows] : cases) CHECK(rows == run_of(10 * (Index(number) - 1), 10));
 }
 
+TEST_CASE("a ring stays apart from the busy alerts that it shops with") {
+  Book book{.accounts = 500};
+  Random random(3);
+  for (Index i = 0; i < 4; ++i) book.pay(i, (i + 1) % 4, 4000.5, 1);
+  for (Index shop = 4; shop < 12; ++shop) {
+    for (Index other = 0; other < 12; ++other) book.pay(other, shop, 12.5, 1);
+    for (Index i = 0; i < 200; ++i) book.pay(12 + random.below(488), shop, 12.5, 1);
+  }
+  const auto graph = book.value();
+  const auto cases = cases_of(
+      run("cases", {{"scores", falling_scores(graph)}, {"graph", graph}}, {R"({"alerts": 12})"}));
+  CHECK(cases.at(1) == run_of(0, 4));
+  CHECK(cases.size() == 9);
+}
+
 TEST_CASE("no case has more than 50 accounts, and only the alerts have one") {
-  Book book{.accounts = 600};
-  for (Index i = 1; i < 600; ++i) book.pay(i, 0, 5, double(i));
+  Book book{.accounts = 300};
+  for (Index i = 1; i < 300; ++i) book.pay(i, 0, 5, double(i));
   const auto graph = book.value();
   const auto scores = falling_scores(graph);
   const auto patterns = run("patterns", {{"graph", graph}}, {R"({"window": 600})"})["patterns"];

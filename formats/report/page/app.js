@@ -7,7 +7,7 @@ const tabs = [
   data.ordinary && {key: "graphs", name: "Graphs", make: graphsView},
   chartMakers.length > 0 && {key: "charts", name: "Charts",
     make: () => ({element: html("div", {class: "cards"}, chartMakers.flatMap((make) => make()))})},
-  {key: "run", name: "Run", note: warningCount > 0 && count(warningCount, "warning"), make: runView},
+  {key: "run", name: "Run", note: warningCount > 0 && [whole(warningCount), html("span", null, warningCount > 1 ? " warnings" : " warning")], make: runView},
 ].filter(Boolean);
 
 /** A view is made when it is first shown. */
@@ -41,7 +41,7 @@ tabs.forEach((tab, i) => {
       showTab(next.key);
       next.control.focus();
     },
-  }, tab.name, tab.note && html("span", {class: "muted"}, tab.note));
+  }, tab.name, tab.note && html("span", {class: "badge"}, tab.note));
   byId("tabs").append(tab.control);
   byId("panels").append(tab.panel);
 });
@@ -64,12 +64,12 @@ byId("theme").addEventListener("click", () => setTheme(root.dataset.theme !== "d
 byId("download").addEventListener("click", downloadVerdicts);
 
 const sourceNames = ["graph", "table", "graphs"].flatMap((key) => data.configuration.input?.[key]?.path ?? [])
-  .map((path) => visible(path === "-" ? "standard input" : path.split("/").filter(Boolean).at(-1)));
+  .map((path) => visible(fileName(path)));
 document.title = (data.audit ? "Doubtful labels" : `Suspicious ${data.noun}`) +
   (sourceNames.length ? ` in ${sourceNames.slice(0, 3).join(", ")}${sourceNames.length > 3 ? ", …" : ""}` : "");
 byId("title").textContent = document.title;
 byId("subtitle").textContent = [`graphad ${data.summary.graphad}`,
-  graph.timed && `${moment(graph.first)} to ${moment(graph.last)}${graph.dated ? " UTC" : ""}`].filter(Boolean).join(" · ");
+  graph.timed && [graph.first, graph.last].map((time) => (graph.dated ? moment(time).split(" ")[0] : moment(time))).join(" to ")].filter(Boolean).join(" · ");
 byId("verdict-keys").append(...Object.values(verdictWords).flatMap((word) =>
   [html("kbd", null, word[0]), ` ${word.toLowerCase()} `]));
 byId("overview").append(...overview());

@@ -25,6 +25,7 @@ const visible = (text) =>
     (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
 const nameOf = (account) => visible(data.ids[account]);
 const nameTag = (account) => html("bdi", {title: nameOf(account)}, nameOf(account));
+const fileName = (path) => (path === "-" ? "standard input" : path.split("/").filter(Boolean).at(-1));
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 const formatter = (options) => {

@@ -34,7 +34,7 @@ const curve = (points, x, y, style = "") =>
 const dots = (points, x, y) => points.map(([a, b]) =>
   svg("circle", {class: "dot", cx: x(a), cy: y(b), r: 3}, svg("title", null, `${figure(a)}, ${figure(b)}`)));
 const chartCard = (title, note, plot) =>
-  html("figure", {class: "card padded"}, html("figcaption", null, title, " ", html("span", {class: "muted"}, note)), plot);
+  html("figure", {class: "card padded"}, html("figcaption", null, title, html("span", {class: "muted note"}, note)), plot);
 
 /** Counts are on a log scale, or the few alerts would not show. */
 function scoreDistribution() {
@@ -47,7 +47,7 @@ function scoreDistribution() {
     class: `bar ${style}`, x: x(edge(bin)), y: y(level(n)), height: y(0) - y(level(n)),
     width: Math.max(1, x(edge(bin + 1)) - x(edge(bin)) - 1),
   }, svg("title", null, `${count(counts[bin], rowNoun)} from ${figure(edge(bin))} to ${figure(edge(bin + 1))}`)));
-  return chartCard("Scores", `${data.noun} by score, on a log scale; those listed below in orange`,
+  return chartCard("Scores", "listed ones in orange; counts on a log scale",
     chart("Histogram of the scores", 92, {low, high: edge(counts.length)},
       {low: 0, high: top, ticks: decades, format: (value) => brief(10 ** (value - 0.5))},
       (x, y) => [bars(counts, "", x, y), bars(listed, "alert", x, y)]));
@@ -68,10 +68,10 @@ function truthCharts() {
   early.push([reach, lastHits + (beyondHits - lastHits) * (reach - lastRead) / (beyondRead - lastRead)]);
   return [
     chartCard("Precision and recall", `average precision ${precision.toFixed(3)}, ROC-AUC ${area.toFixed(3)}; dashed is chance`,
-      chart("Precision against recall", 260, unit("Recall"), unit("Precision"), (x, y) =>
+      chart("Precision against recall", 320, unit("Recall"), unit("Precision"), (x, y) =>
         [curve([[0, chance], [1, chance]], x, y, "guide"), curve([[0, recalls[0][1]], ...recalls], x, y)])),
-    chartCard("Found by reading down the list", `${whole(positives)} true among ${count(rows, rowNoun)} with a truth and no verdict`,
-      chart("True rows found against rows read", 260, {name: `${capital(data.noun)} read`, low: 0, high: reach, least: 1},
+    chartCard("Found by reading down the list", `${whole(positives)} to find among ${count(rows, rowNoun)} without a verdict`,
+      chart("True rows found against rows read", 320, {name: `${capital(data.noun)} read`, low: 0, high: reach, least: 1},
         {name: "Found", low: 0, high: positives, least: 1}, (x, y) =>
           [curve([[0, 0], [reach, reach * chance]], x, y, "guide"), curve(early, x, y)])),
   ];
@@ -80,7 +80,7 @@ function truthCharts() {
 function filterChart(step) {
   const points = step.notes.remaining.map((left, round) => [round, left]);
   return chartCard("Filter progress", `${visible(step.name)}: ${whole(points.at(-1)[1])} candidates remain`,
-    chart("Candidates after each round", 260, {name: "Round", low: 0, high: points.length - 1, least: 1},
+    chart("Candidates after each round", 320, {name: "Round", low: 0, high: points.length - 1, least: 1},
       {name: "Candidates", low: 0, high: Math.max(...step.notes.remaining), least: 1},
       (x, y) => [curve(points, x, y), dots(points, x, y)]));
 }
@@ -93,7 +93,7 @@ function quantileCharts(step) {
       const points = values.map((value, i) => [base[1][i], value]);
       const [low, high] = [Math.min, Math.max].map((pick) => pick(...points.flat()));
       return chartCard("Quantile-quantile plot", `${visible(step.name)}: ${visible(measure)}; on the dashed line the classes are alike`,
-        chart(`Quantiles of ${visible(measure)}`, 260, {name: `Class ${visible(base[0])}`, low, high},
+        chart(`Quantiles of ${visible(measure)}`, 320, {name: `Class ${visible(base[0])}`, low, high},
           {name: `Class ${visible(name)}`, low, high},
           (x, y) => [curve([[low, low], [high, high]], x, y, "guide"), dots(points, x, y)]));
     });

@@ -1,6 +1,6 @@
 // What the right-hand pane shows for an alert, a case or a pattern.
 const section = (title, note, ...children) =>
-  html("section", null, html("h3", null, title, " ", html("span", {class: "muted"}, note)), ...children);
+  html("section", null, html("h3", null, title, html("span", {class: "muted note"}, note)), ...children);
 const jump = (view, item, ...children) => button({class: "link", onclick: () => reveal(view, item)}, ...children);
 const accountCell = (account) =>
   (alertOf.has(account) ? jump("alerts", alertOf.get(account), nameTag(account)) : nameTag(account));
@@ -21,19 +21,19 @@ function accountsToDraw(core, listed) {
     ties: new Set(own.map(([, other]) => other)).size + (verdictOfAccount(account) === "bad"),
     amount: total(own, ([, , payment]) => Math.abs(payment.amount ?? 1)),
   })).sort((a, b) => b.ties - a.ties || b.amount - a.amount);
-  const room = Math.max(16 - core.length, Math.min(6, others.filter(({ties}) => ties > 1).length));
+  const room = Math.max(12 - core.length, Math.min(4, others.filter(({ties}) => ties > 1).length));
   return [...core, ...others.slice(0, room).map(({account}) => account)];
 }
 
 /** A drawing and the table of its payments. Picking an account in one narrows the other. */
-function evidence(accounts, listed, subject, note) {
+function evidence(accounts, listed, emphasis, note) {
   const ordered = [...listed].sort((a, b) => a.time - b.time);
   const table = plainTable(capital(`${edgeNoun}s`), [
     graph.timed && {name: graph.dated ? "Time (UTC)" : "Time", value: (p) => p.time, cell: (p) => moment(p.time)},
     accountColumn("From", (p) => p.source),
     accountColumn("To", (p) => p.target),
     graph.amounts && numberColumn(graph.directed ? "Amount" : "Weight", (p) => p.amount, money),
-    data.files.length > 1 && {name: "File", value: (p) => data.files[p.file]},
+    data.files.length > 1 && {name: "File", value: (p) => fileName(data.files[p.file])},
     data.files.length > 0 && numberColumn("Line", (p) => p.line, String),
     listed.some((p) => p.id) && {name: "Id", value: (p) => p.id},
   ], ordered);
@@ -41,7 +41,7 @@ function evidence(accounts, listed, subject, note) {
   const narrow = (account) =>
     table.show(ordered.filter((p) => account === null || p.source === account || p.target === account));
   return {
-    drawing: html("section", null, paymentDrawing(accounts, listed, subject, narrow)),
+    drawing: html("section", null, paymentDrawing(accounts, listed, emphasis, narrow)),
     table: section(capital(`${edgeNoun}s`), note, table.element),
   };
 }
@@ -59,19 +59,27 @@ function memberTable(members) {
   ], members).element);
 }
 
-function groupSections(group, subject) {
-  if (group.payments.length === 0) return [];
+/** Draws as many of the group's patterns as fit. `subject` is the account in question. */
+function groupEvidence(group, subject) {
   const core = group.members.map((alert) => alert.account);
-  const shapes = subject?.patterns ?? group.patterns;
-  for (const {payments: own} of shapes) {
-    const more = accountsOf(own).filter((account) => !core.includes(account));
-    if (core.length + more.length <= 40) core.push(...more);
+  const telling = new Set();
+  for (const pattern of group.patterns) {
+    const more = accountsOf(pattern.payments).filter((account) => !core.includes(account));
+    if (more.length > 0 && core.length + more.length > (telling.size ? 24 : 45)) continue;
+    core.push(...more);
+    for (const payment of pattern.payments) telling.add(payment);
   }
   const partial = group.members.some(({activity, payments: own}) => activity.paid + activity.received > own.length);
-  const note = partial ? `${whole(group.payments.length)} listed: those within the case and its patterns first, then the largest`
+  const note = partial ? `${whole(group.payments.length)} listed: those with other suspects first, then the largest`
     : whole(group.payments.length);
-  const {drawing, table} = evidence(accountsToDraw(core, group.payments), group.payments, subject?.account, note);
-  return [drawing, patternChips(shapes), (!subject || group.members.length > 1) && memberTable(group.members), table];
+  return evidence(accountsToDraw(core, group.payments), group.payments, {subject, telling}, note);
+}
+
+function groupSections(group, subject) {
+  const members = !subject && memberTable(group.members);
+  if (group.payments.length === 0) return [members];
+  const {drawing, table} = groupEvidence(group, subject?.account);
+  return [drawing, patternChips(group.patterns), members, table];
 }
 
 function neighbourTable(alert) {
@@ -96,7 +104,7 @@ function alertDetail(alert) {
     html("header", null, html("h2", null, nameTag(alert.account)), verdictButtons([alert], nameOf(alert.account))),
     facts("facts", [
       ["Rank", whole(alert.rank)], ["Score", figure(alert.score)],
-      alert.case && ["Case", jump("cases", alert.case, `${alert.case.number} · ${count(alert.case.members.length, "alert")}`)],
+      alert.case && [`Case ${alert.case.number}`, jump("cases", alert.case, count(alert.case.members.length, "alert"))],
       ...ownColumns.map((name) => [capital(visible(name)), cellWords(name, alert.cells.get(name))]),
       activity && graph.directed && ["Received", flow(activity.received, activity.amount_received)],
       activity && graph.directed && ["Paid", flow(activity.paid, activity.amount_paid)],
@@ -108,7 +116,7 @@ function alertDetail(alert) {
     alert.neighbours?.length && neighbourTable(alert),
     shape && shapeDrawing(shape, 380),
     shape && shape.links.length < shape.edges && muted(`Only ${count(shape.drawn, "node")} and ${count(shape.links.length, "edge")} are drawn.`),
-    ...groupSections(alert.case ?? groupOf([alert]), alert),
+    ...groupSections(groupOf([alert]), alert),
   ];
 }
 
@@ -124,7 +132,7 @@ function patternDetail(pattern) {
   const members = alerts.filter((alert) => accounts.includes(alert.account));
   const note = pattern.size > pattern.payments.length
     ? `${whole(pattern.payments.length)} of ${whole(pattern.size)}; --patterns FILE lists them all` : whole(pattern.size);
-  const {drawing, table} = evidence(accounts, pattern.payments, null, note);
+  const {drawing, table} = evidence(accounts, pattern.payments, {telling: new Set(pattern.payments)}, note);
   return [
     html("header", null, html("h2", null, patternName(pattern))),
     facts("facts", [

@@ -3,7 +3,7 @@ const shortened = (text, most) =>
   ([...text].length > most ? `${[...text].slice(0, 3).join("")}…${[...text].slice(4 - most).join("")}` : text);
 
 /** All payments from one account to another are one link. */
-function linksOf(accounts, listed) {
+function linksOf(accounts, listed, telling) {
   const node = new Map(accounts.map((account, i) => [account, i]));
   const inside = listed.filter((p) => node.has(p.source) && node.has(p.target) && p.source !== p.target);
   const groups = groupBy(inside, (p) => `${p.source} ${p.target}`);
@@ -11,25 +11,54 @@ function linksOf(accounts, listed) {
     ends: [node.get(group[0].source), node.get(group[0].target)],
     mutual: groups.has(`${group[0].target} ${group[0].source}`),
     size: group.length,
+    telling: group.some((p) => telling.has(p)),
     amount: total(group, (p) => Math.abs(p.amount ?? 1)),
     time: Math.min(...group.map((p) => p.time)),
   }));
 }
 
+/**
+ * Marks as `faint` the links that would only crowd the picture: beside a pattern, the small ones
+ * that are not in it; and of very many, all but each account's largest.
+ */
+function fade(links, accounts) {
+  const largest = Math.max(...links.map((link) => link.amount));
+  const hasPattern = links.some((link) => link.telling);
+  const bySize = [...links].sort((a, b) => b.amount - a.amount);
+  const mainstays = new Set(accounts.flatMap((_, i) => bySize.filter((link) => link.ends.includes(i)).slice(0, 2)));
+  for (const link of links) {
+    link.faint = !link.telling &&
+      (hasPattern ? link.amount < largest / 2 : links.length > 40 && !mainstays.has(link));
+  }
+}
+
+const ruler = document.createElement("canvas").getContext("2d");
+function textWidth(text, font) {
+  ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
+  return ruler.measureText(text.replace(/\d/g, "0")).width;
+}
+const nodeLabel = (account) => shortened(nameOf(account), 13);
+const nodeLabelWidth = (account) => textWidth(nodeLabel(account), "600 11px");
+
 /** Reserves room for a label, unless an earlier one has it. */
-function claim(taken, x, y, text) {
-  const box = {x, y, half: text.length * 3 + 3};
+function claim(taken, x, y, width) {
+  const box = {x, y, half: width / 2 + 2};
   const free = taken.every((other) => Math.abs(other.x - x) > other.half + box.half || Math.abs(other.y - y) > 12);
   if (free) taken.push(box);
   return free;
 }
 
+const clockFormat = new Intl.DateTimeFormat("en-GB",
+  {day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZone: "UTC"});
+const dayAndClock = (time) => (Math.abs(time) < 8e12 ? clockFormat.format(time * 1000).replace(",", "") : "");
+
 function linkWords(link, sameYear) {
   const amount = graph.amounts ? brief(link.amount) : "";
-  const time = graph.dated ? moment(link.time).slice(sameYear ? 5 : 0, sameYear ? 16 : 10) : moment(link.time);
+  const time = graph.dated && sameYear ? dayAndClock(link.time) : moment(link.time).replace(/ \d+:\d+$/, "");
   return [amount + (link.size > 1 ? ` in ${link.size}` : ""), graph.timed && time].filter(Boolean).join(" · ");
 }
 
+/** The arrow and its label come apart, so that no arrow is drawn over a label. */
 function drawLink(link, [from, to], look, taken) {
   const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
   const [ux, uy] = [(to.x - from.x) / length, (to.y - from.y) / length];
@@ -41,18 +70,27 @@ function drawLink(link, [from, to], look, taken) {
   // Labels sit towards the end with fewer links, where there is more room.
   const places = (from.links > to.links ? [0.62, 0.42, 0.78] : from.links < to.links ? [0.38, 0.58, 0.22] : [0.5, 0.33, 0.67])
     .map((part) => at(length * part, link.mutual ? 6 : 0));
-  const place = look.labelled && places.find(([x, y]) => claim(taken, x, y, look.words));
+  const width = textWidth(look.words, "10px") + 6;
+  const place = look.labelled && places.find(([x, y]) => claim(taken, x, y, width));
   const [x, y] = place || places[0];
-  return svg("g", {class: "edge", style: look.colour && `color: ${look.colour}`},
-    svg("path", {class: "shaft", d: `M${at(from.radius)}L${at(tip - head * 0.8)}`, "stroke-width": look.width}),
-    graph.directed && svg("path", {class: "head", d: `M${at(tip)}L${at(tip - head, head * 0.42)}L${at(tip - head, -head * 0.42)}z`}),
-    svg("text", {x, y: y + 3, class: place ? null : "extra few"}, look.words));
+  const label = svg("g", {class: `label ${place ? "" : "extra"}`},
+    look.words && svg("rect", {x: x - width / 2, y: y - 7, width, height: 14, rx: 3}),
+    svg("text", {x, y: y + 3.5}, look.words));
+  const arrow = svg("g", {
+    class: `edge ${link.faint ? "faint" : ""}`, style: look.colour && `color: ${look.colour}`,
+    onpointerenter: () => label.classList.add("pointed"), onpointerleave: () => label.classList.remove("pointed"),
+  }, svg("path", {class: "shaft", d: `M${at(from.radius)}L${at(tip - head * 0.8)}`, "stroke-width": look.width}),
+  graph.directed && svg("path", {class: "head", d: `M${at(tip)}L${at(tip - head, head * 0.42)}L${at(tip - head, -head * 0.42)}z`}));
+  return {arrow, label};
 }
 
 function drawNode(node, taken, onPick) {
-  const name = shortened(nameOf(node.account), 13);
-  const y = node.y + (node.above ? -node.radius - 4 : node.radius + 12);
-  const [x, baseline] = node.beside ? [node.x + node.beside * (name.length * 3.3 + 13), node.y + 4] : [node.x, y];
+  const width = nodeLabelWidth(node.account);
+  const [above, below] = [[node.x, node.y - node.radius - 8], [node.x, node.y + node.radius + 8]];
+  const beside = node.beside ? [[node.x + node.beside * (width / 2 + 14), node.y]] : [];
+  const places = [...beside, ...(node.above ? [above, below] : [below, above])];
+  const place = places.find(([x, y]) => claim(taken, x, y, width));
+  const [x, y] = place ?? places[0];
   return svg("g", {
     class: `node ${alertOf.has(node.account) ? "alert" : ""} ${node.subject ? "subject" : ""}`,
     "data-account": node.account, "data-verdict": verdictOfAccount(node.account),
@@ -60,7 +98,7 @@ function drawNode(node, taken, onPick) {
     onclick: onPick,
   }, svg("title", null, nameOf(node.account)),
   svg("circle", {cx: node.x, cy: node.y, r: node.radius}),
-  svg("text", {x, y: baseline, class: claim(taken, x, baseline - 4, name) ? null : "extra"}, name));
+  svg("text", {x, y: y + 4, class: place ? null : "extra"}, nodeLabel(node.account)));
 }
 
 /** One stop for Tab; arrows go from node to node. */
@@ -81,30 +119,37 @@ function legend(accounts, [first, last]) {
     graph.amounts && html("span", null, "wider is larger"));
 }
 
-/** `onPick(account)` tells which account the reader has singled out, or null. */
-function paymentDrawing(accounts, listed, subject, onPick) {
-  const links = linksOf(accounts, listed);
+/**
+ * The `subject` account and the `telling` payments stand out.
+ * `onPick(account)` tells which account the reader has singled out, or null.
+ */
+function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
+  const links = linksOf(accounts, listed, telling);
+  fade(links, accounts);
+  links.sort((a, b) => a.faint - b.faint || b.amount - a.amount);
+  const plain = links.filter((link) => !link.faint);
   const ends = links.map((link) => link.ends);
   const columns = graph.directed ? columnLayout(accounts.length, ends) : null;
-  const points = columns?.points ?? stressLayout(accounts.length, ends);
-  const times = [Math.min, Math.max].map((pick) => pick(...links.map((link) => link.time)));
+  const points = columns?.points ?? stressLayout(accounts.length, skeletonOf(accounts.length, links));
+  const times = [Math.min, Math.max].map((pick) => pick(...plain.map((link) => link.time)));
   const largest = Math.max(...links.map((link) => link.amount)) || 1;
   const sameYear = times[1] - times[0] < 300 * 86400;
   const lookOf = (link) => ({
     width: graph.amounts ? 1 + 2.2 * Math.sqrt(link.amount / largest) : 1.2,
-    colour: graph.timed ? `color-mix(in srgb, var(--late) ${100 * (link.time - times[0]) / (times[1] - times[0] || 1)}%, var(--early))` : null,
+    colour: graph.timed && !link.faint ? `color-mix(in srgb, var(--late) ${100 * (link.time - times[0]) / (times[1] - times[0] || 1)}%, var(--early))` : null,
     words: linkWords(link, sameYear),
-    labelled: links.length <= 40,
+    labelled: !link.faint && plain.length <= 24,
   });
 
   const picture = fitted("drawing", (width) => {
-    const height = columns ? Math.max(150, 26 * columns.tallest + 30) : Math.min(480, 230 + 6 * accounts.length);
-    const longest = Math.max(...accounts.map((account) => shortened(nameOf(account), 13).length));
-    const margin = columns ? longest * 6.6 + 22 : longest * 3.3 + 16;
+    const height = columns ? Math.max(170, 26 * columns.tallest + 56) : Math.min(460, 250 + 5 * accounts.length);
+    const longest = Math.max(...accounts.map(nodeLabelWidth));
+    const sideways = columns && width > 4.5 * longest + 80;
+    const margin = sideways ? longest + 26 : longest / 2 + 14;
     const nodes = accounts.map((account, i) => ({
       account, subject: account === subject, radius: alertOf.has(account) ? 7 : 4.5,
       x: margin + points[i][0] * (width - 2 * margin), y: 28 + points[i][1] * (height - 56),
-      above: points[i][1] <= 0.5, beside: columns ? 2 * points[i][0] - 1 : 0,
+      above: points[i][1] <= 0.5, beside: sideways ? 2 * points[i][0] - 1 : 0,
       links: ends.filter((pair) => pair.includes(i)).length,
     }));
     const taken = nodes.map(({x, y}) => ({x, y, half: 4}));
@@ -112,17 +157,19 @@ function paymentDrawing(accounts, listed, subject, onPick) {
     const pick = (i) => {
       picked = picked === i ? null : i;
       picture.classList.toggle("narrowed", picked !== null);
-      arrows.forEach((arrow, k) => arrow.classList.toggle("near", ends[k].includes(picked)));
+      drawn.forEach(({arrow, label}, k) => {
+        for (const part of [arrow, label]) part.classList.toggle("near", ends[k].includes(picked));
+      });
       onPick(picked === null ? null : accounts[picked]);
     };
     const dots = nodes.map((node, i) => drawNode(node, taken, () => pick(i)));
-    const arrows = links.map((link) => drawLink(link, link.ends.map((i) => nodes[i]), lookOf(link), taken));
+    const drawn = links.map((link) => drawLink(link, link.ends.map((i) => nodes[i]), lookOf(link), taken));
     dots[0].setAttribute("tabindex", 0);
     picture.classList.remove("narrowed");
     return svg("svg", {
       width, height, role: "group", onkeydown: (event) => walkNodes(event, dots),
       "aria-label": `Drawing of ${count(accounts.length, rowNoun)}; the table below lists the same ${edgeNoun}s`,
-    }, arrows, dots);
+    }, drawn.map(({arrow}) => arrow).reverse(), drawn.map(({label}) => label), dots);
   });
   return [picture, legend(accounts, times)];
 }

@@ -88,3 +88,14 @@ function columnLayout(n, links) {
   }
   return {points: points.map(([x, y]) => [x / (columns.length - 1), y]), tallest};
 }
+
+/** The links that shape a drawing: all that are not faint, and enough others to hold it together. */
+function skeletonOf(n, links) {
+  const parts = [...new Array(n).keys()];
+  const partOf = (node) => (parts[node] === node ? node : partOf(parts[node]));
+  return links.filter(({ends, faint}) => {
+    const [a, b] = ends.map(partOf);
+    parts[a] = b;
+    return !faint || a !== b;
+  }).map((link) => link.ends);
+}

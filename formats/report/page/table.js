@@ -109,7 +109,7 @@ const proseColumn = (name, value) => ({
 
 /**
  * A searchable table beside the details of its current row; on a narrow window, one or the other.
- * `filters` maps names to tests, of which one is in force.
+ * `filters` maps names to tests, of which one is in force unless there is a search.
  */
 function browser({noun, items, columns, filters, words, detailOf, judged}) {
   const detail = html("article", {class: "card padded detail", tabindex: -1, "aria-label": "Details"});
@@ -151,20 +151,20 @@ function browser({noun, items, columns, filters, words, detailOf, judged}) {
 
   function setFilter(name) {
     filter = name;
-    for (const chip of chips) chip.setAttribute("aria-pressed", chip.value === name);
+    search.value = "";
     refresh();
   }
 
   function refresh() {
     const sought = search.value.trim().toLowerCase();
-    const shown = items.filter((item) => filters.get(filter)(item) &&
-      (!sought || words(item).join("\n").toLowerCase().includes(sought)));
+    const shown = items.filter((item) =>
+      (sought ? words(item).join("\n").toLowerCase().includes(sought) : filters.get(filter)(item)));
+    for (const chip of chips) chip.setAttribute("aria-pressed", !sought && chip.value === filter);
     tally.textContent = count(shown.length, noun);
     table.show(shown);
   }
 
   function reveal(item) {
-    search.value = "";
     setFilter([...filters].find(([, test]) => test(item))[0]);
     table.choose(item, true);
   }

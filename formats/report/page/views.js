@@ -1,17 +1,18 @@
 // The summary, and the content of each tab.
 const opener = (...children) => button({class: "link"}, ...children);
+const isShared = (group) => group.members.length > 1;
 const isOpen = (alert) => !verdicts.has(alert.rank);
 
 function overview() {
-  const patternCount = total(Object.values(data.pattern_counts ?? {}), (n) => n);
+  const patternCount = total(Object.values(data.notable_by_kind ?? {}), (n) => n);
   return [facts("card tiles", [
     [capital(data.noun), whole(data.rows)],
     data.graph && [capital(`${edgeNoun}s`), whole(graph.edges)],
     graph.timed ? ["Period", duration(graph.last - graph.first)] : graph.amounts && ["Total amount", brief(graph.amount)],
     [data.audit ? "Labels listed" : "Alerts", whole(alerts.length)],
     data.flagged != null && ["Flagged as wrong", whole(data.flagged)],
-    cases.length > 0 && ["Cases", whole(cases.length)],
-    data.patterns && ["Patterns", whole(patternCount)],
+    cases.length > 0 && ["Cases of several alerts", whole(cases.filter(isShared).length)],
+    data.patterns && ["Unusual patterns", whole(patternCount)],
     !data.patterns && data.judged > 0 && ["Already labelled", whole(data.judged)],
     !data.graph && data.summary.input.features && ["Features", whole(data.summary.input.features.length)],
   ]), scoreDistribution()];
@@ -40,7 +41,7 @@ function casesView() {
   const kinds = (group) => distinct(group.patterns.map((pattern) => kindName(pattern.kind))).join(", ");
   return browser({
     noun: "case", items: cases, detailOf: caseDetail, judged: (group) => group.members,
-    filters: new Map([["All", () => true], ["Several alerts", (group) => group.members.length > 1],
+    filters: new Map([...(cases.some(isShared) ? [["Several alerts", isShared]] : []), ["All", () => true],
       ["To review", (group) => group.members.some(isOpen)]]),
     words: (group) => [`case ${group.number}`, kinds(group), ...group.members.map((alert) => data.ids[alert.account])],
     columns: [
@@ -54,14 +55,14 @@ function casesView() {
 }
 
 function patternsView() {
-  const kinds = Object.entries(data.pattern_counts);
+  const kinds = Object.entries(data.notable_by_kind);
   const view = browser({
     noun: "pattern", items: patterns, detailOf: patternDetail,
-    filters: new Map(kinds.map(([kind, n]) => [`${capital(kindName(kind))} ${whole(n)}`, (pattern) => pattern.kind === kind])),
+    filters: new Map(kinds.map(([kind, n]) => [`${capital(kindName(kind))} (${whole(n)})`, (pattern) => pattern.kind === kind])),
     words: (pattern) => [patternName(pattern), `pattern ${pattern.number}`,
       ...accountsOf(pattern.payments).map((account) => data.ids[account])],
     columns: [
-      {name: "Pattern", value: (pattern) => pattern.number, cell: (pattern) => opener(patternName(pattern))},
+      {name: "Pattern", value: (pattern) => pattern.number, cell: (pattern) => [opener(patternName(pattern)), !pattern.notable && html("span", {class: "muted note roomy"}, "ordinary")]},
       numberColumn("Score", (pattern) => pattern.score, (score) => score.toFixed(1)),
       numberColumn(capital(data.noun), (pattern) => pattern.accounts),
       numberColumn("Alerts", (pattern) => pattern.alerts),
@@ -70,7 +71,7 @@ function patternsView() {
     ],
   });
   view.element.querySelector(".master").append(html("p", {class: "muted toolbar"},
-    "The best of each kind, and those that hold an alert. Above a score of 0, chance would rarely make one."));
+    "The best of each kind, and those that hold an alert. In brackets, how many are unusual."));
   return view;
 }
 
@@ -88,7 +89,7 @@ function runView() {
   const card = (title, ...children) => html("section", {class: "card padded"}, html("h2", null, title), ...children);
   const listing = (json) => html("pre", {tabindex: 0}, JSON.stringify(json, null, 2));
   const notes = (step) => Object.entries(step.notes).filter(([, value]) => typeof value !== "object")
-    .map(([name, value]) => `${name.replaceAll("_", " ")} ${typeof value === "number" ? figure(value) : value}`).join(", ");
+    .map(([name, value]) => `${name.replaceAll("_", " ")}: ${name === "window" ? duration(value) : cellWords(name, value)}`).join(", ");
   const wide = (element) => filled(element, {class: "card padded wide"}, []);
   return {element: html("div", {class: "cards"},
     warnings.length > 0 && wide(card("Warnings", warnings.map(({message}) => html("p", {class: "notice"}, capital(visible(message)))))),

@@ -29,17 +29,23 @@ struct PatternsView {
     return accounts;
   }
 
-  /// Whether a pattern is one of the first `count` of its kind.
-  [[nodiscard]] bool is_among_first(Index pattern, Index count) const {
-    return pattern < count || kind[pattern - count] != kind[pattern];
+  /// Whether a pattern is worth naming beside an account: chance would rarely make one like it, or
+  /// its kind has ten at most, since nothing scores highly in a small file.
+  [[nodiscard]] bool is_notable(Index pattern) const {
+    if (score[pattern] > 2) return true;
+    const Index first = std::max<Index>(0, pattern - 10);
+    Index of_kind = 0;
+    for (Index p = first; p < std::min(size(), pattern + 11); ++p) {
+      of_kind += Index(kind[p] == kind[pattern]);
+    }
+    return of_kind <= 10;
   }
 
-  /// The patterns worth naming beside an account, best first: those that score above 0, and the ten
-  /// first of each kind, since nothing is rare in a small file.
+  /// Best first.
   [[nodiscard]] std::vector<Index> notable() const {
     std::vector<Index> chosen;
     for (Index p = 0; p < size(); ++p) {
-      if (score[p] > 0 || is_among_first(p, 10)) chosen.push_back(p);
+      if (is_notable(p)) chosen.push_back(p);
     }
     std::ranges::stable_sort(chosen, std::greater{}, [&](Index p) { return score[p]; });
     return chosen;

@@ -91,6 +91,35 @@ std::vector<double> support_of(const Call& call, Index rows) {
   return support;
 }
 
+/// Passes on the sources' contributions, each at its source's weight.
+void blend_reasons(const std::vector<Port>& sources, std::span<const double> weights, Port& output,
+                   Index rows) {
+  Texts causes;
+  Texts phrases;
+  for (const auto& source : sources) {
+    const auto theirs = source.contributions();
+    for (Index c = 0; c < theirs.causes.size(); ++c) {
+      causes.push_back(theirs.causes[c]);
+      phrases.push_back(theirs.phrases.empty() ? "" : theirs.phrases[c]);
+    }
+  }
+  if (causes.size() == 0) return;
+  const auto why = add_contributions(output, rows, causes, phrases);
+  std::int32_t first_cause = 0;
+  for (std::size_t s = 0; s < sources.size(); ++s) {
+    const auto theirs = sources[s].contributions();
+    for (Index i = 0; i < rows; ++i) {
+      for (Index place = 0; place < theirs.width(); ++place) {
+        auto item = theirs.at(i, place);
+        item.cause += first_cause;
+        item.share *= weights[s];
+        why.offer(i, item);
+      }
+    }
+    first_cause += std::int32_t(theirs.causes.size());
+  }
+}
+
 }  // namespace
 
 void run_blend(const Call& call) {
@@ -116,6 +145,7 @@ void run_blend(const Call& call) {
   for (Index i = 0; i < rows; ++i) {
     for (double& part : blended.row(i)) part = total[i] > 0 ? support[i] * (part / total[i]) : 0;
   }
+  blend_reasons(sources, weights, output, rows);
 }
 
 }  // namespace graphad::connectivity

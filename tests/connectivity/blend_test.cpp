@@ -28,6 +28,22 @@ TEST_CASE("blend weighs evidence by its error, and fades rows with little suppor
   CHECK(largest_gap(again["evidence"].matrix("values"), expected) < 1e-9);
 }
 
+TEST_CASE("blend passes on its sources' reasons, at their weights") {
+  const auto labels = labels_of(numbered_rows(2), {0, 1});
+  Inputs inputs{{"labels", labels}};
+  for (const auto& [cause, share] : {std::pair{"first", 0.5}, {"second", 0.75}}) {
+    auto evidence = evidence_of(labels, Matrix{{0.8, 0.2}, {0.2, 0.8}});
+    add_contributions(evidence, 2, Texts{cause}, {}).offer(1, {.cause = 0, .share = share});
+    inputs.emplace_back("evidence", evidence);
+  }
+  const auto outcome = run("blend", inputs);
+  const auto why = contributions_of(outcome["evidence"], 2);
+  CHECK(why.cause(0, 0) == -1);
+  CHECK(why.causes[why.cause(1, 0)] == "second");
+  CHECK(why.share(1, 0) == doctest::Approx(0.375));
+  CHECK(why.causes[why.cause(1, 1)] == "first");
+}
+
 TEST_CASE("blend refuses evidence for other classes") {
   const auto labels = labels_of(numbered_rows(2), {0, 1});
   auto evidence = evidence_of(labels, Matrix{{1, 0}, {0, 1}});

@@ -24,8 +24,9 @@ void append_fragment(Json& steps, const std::string& fragment, const Loaded& loa
     for (const auto& port : find_step(registry, step["use"], fragment)->inputs) {
       if (step["from"].contains(port.name)) continue;
       if (port.type == "scores") step["from"][port.name] = plan.last("scores")->name;
-      if (port.type == "graph" || (port.type == "labels" && !loaded.labels.empty())) {
-        step["from"][port.name] = "input." + port.type;
+      if (port.type == "graph") step["from"][port.name] = "input.graph";
+      if (port.type == "labels") {
+        step["from"][port.name] = loaded.labels.empty() ? Json() : Json("input.labels");
       }
     }
     plan.add(step, registry, fragment);

@@ -156,12 +156,13 @@ Contribution nearest_example(Index row, std::span<const double> alike, const Ref
   return nearest;
 }
 
-Contributions add_example_causes(Port& output, TextView classes, Index rows) {
+Contributions add_example_causes(Port& output, TextView classes, Index positive, Index rows) {
   Texts causes;
   Texts phrases;
   for (Index c = 0; c < classes.size(); ++c) {
     causes.push_back(fmt::format("like_{}", classes[c]));
-    phrases.push_back("{value:percent} like {other}, which is labelled " + std::string(classes[c]));
+    phrases.push_back("{value:percent} like {other}, which is labelled " +
+                      std::string(c == positive ? "bad" : classes[c]));
   }
   return add_contributions(output, rows, causes, phrases, 1);
 }
@@ -204,7 +205,7 @@ void run_graph_kernel(const Call& call) {
   output.put_texts("classes", classes);
   output.put_scalar("positive", positive);
   const auto evidence = output.add_matrix("values", count, weights.rows);
-  const auto why = add_example_causes(output, classes, count);
+  const auto why = add_example_causes(output, classes, positive, count);
   workers.for_blocks(count, 32, [&](Block block) {
     for (Index row = block.begin; row < block.end; ++row) {
       const auto alike = kernel.likeness(row);

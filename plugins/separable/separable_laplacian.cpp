@@ -148,8 +148,9 @@ class LaplacianClassifier {
     for (Index group = 0; group < std::ssize(group_class_); ++group) {
       const auto name = planted_ ? patterns[group] : classes[group_class_[group]];
       causes.push_back(fmt::format("shape_{}", name));
-      phrases.push_back((planted_ ? fmt::format("shaped like a {}", name)
-                                  : fmt::format("shaped like class {}", name)) +
+      const auto taught =
+          group_class_[group] == positive_ ? "the bad ones" : fmt::format("class {}", name);
+      phrases.push_back("shaped like " + (planted_ ? fmt::format("a {}", name) : taught) +
                         ": that leaves {value:percent} of its Laplacian unexplained (otherwise: "
                         "{typical:percent})");
     }

@@ -46,6 +46,17 @@ TEST_CASE("shape does not depend on how nodes are numbered") {
         0);
 }
 
+TEST_CASE("a table's columns follow the statistics, under names of their own") {
+  const auto both = collection_of({drawn(3, {{0, 1}, {1, 2}}), drawn(2, {{0, 1}})});
+  auto table = testing::features_of(Matrix{{0.5, 7}, {-1.5, 9}}, both.rows);
+  table.put_texts("columns", Texts{"age", "nodes"});
+  const auto outcome = testing::run("shape_features", {{"subgraphs", both}, {"features", table}});
+  CHECK(figure_of(outcome, 1, "age") == -1.5);
+  CHECK(figure_of(outcome, 1, "nodes") == 2);
+  CHECK(figure_of(outcome, 1, "table.nodes") == 9);
+  CHECK(outcome["features"].features().values.row(0).back() == 7);
+}
+
 TEST_CASE("a model keeps its kinds of node and its scale") {
   const auto path = drawn(3, {{0, 1}, {1, 2}});
   auto both = collection_of({path, drawn(2, {{0, 1}})});

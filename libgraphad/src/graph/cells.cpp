@@ -2,15 +2,18 @@
 
 #include <bit>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "graph/k_means.hpp"
 #include "support/random.hpp"
+#include "support/statistics.hpp"
 
 namespace graphad {
 namespace {
 
 constexpr Index queries_at_once = 1020;
+constexpr Index cells_in_run = 16;
 constexpr Index cells_within_budget = 384;
 
 /// All rows but the copies of a row beyond its first k, which could never be anyone's neighbours.
@@ -51,7 +54,14 @@ Matrix place_centres(ConstMatrix rows, std::span<const std::int32_t> among,
   const Index count = std::clamp<Index>(n / 256, 1, Index(1.5 * std::sqrt(double(n))));
   auto sample = Random(1).sample(n, 32 * count);
   for (std::int32_t& row : sample) row = among[row];
-  return k_means(take_rows(rows, sample), count, 3, 1, workers).centres;
+  const Matrix centres = k_means(take_rows(rows, sample), count, 3, 1, workers).centres;
+
+  // Cells that are searched one after another then find each other's rows in the cache.
+  const auto region = k_means(centres, 1 + count / cells_in_run, 2, 1).of;
+  std::vector<std::int32_t> order(centres.rows);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::int32_t cell) { return region[cell]; });
+  return take_rows(centres, order);
 }
 
 /// Whether a cell could hold a row within `reach` of a query. That row is inside the cell's ball,
@@ -77,16 +87,18 @@ struct Cells::Visit {
   ConstMatrix queries;
   std::span<const std::int32_t> chosen;
   std::int32_t home;
+  std::span<const std::int32_t> partners;  // Cells that are compared already; rising.
   Index budget;
   Neighbours& best;
 
+  double slack = Panel::slack(queries.columns);
   std::vector<std::int32_t> around{};  // The other cells, from the nearest.
   std::vector<double> apart{}, radius{}, to_home2{};
 
   void look_around() {
     std::vector<std::pair<double, std::int32_t>> others;
     for (std::int32_t cell = 0; cell < cells.centres_.rows; ++cell) {
-      if (cell == home) continue;
+      if (cell == home || std::ranges::binary_search(partners, cell)) continue;
       others.emplace_back(squared_distance(cells.centres_.row(home), cells.centres_.row(cell)),
                           cell);
     }
@@ -102,7 +114,7 @@ struct Cells::Visit {
   }
 
   [[nodiscard]] double reach_of(Index query) const {
-    return std::sqrt(best.distances2(query).back());
+    return std::sqrt(best.distances2(query).back() * slack);
   }
 
   /// The cells that could help a query, or the nearest of them that fill its budget.
@@ -128,7 +140,6 @@ struct Cells::Visit {
 
   void run() {
     const auto origin = cells.centres_.row(home);
-    cells.panels_[home].offer(queries, chosen, best);
     look_around();
 
     std::vector<std::vector<Wish>> visitors(around.size());
@@ -152,6 +163,7 @@ struct Cells::Visit {
       }
       if (!coming.empty()) cells.panels_[around[place]].offer(queries, coming, best);
     }
+    cells.panels_[home].settle(queries, chosen, best);
   }
 };
 
@@ -190,9 +202,46 @@ Neighbours Cells::search(ConstMatrix queries, Index budget, const Workers& worke
   }
   Neighbours best = empty_neighbours(queries.rows, k_);
   workers.for_each(std::ssize(groups), [&](Index group) {
-    Visit{*this, queries, groups[group], homes[groups[group].front()], budget, best}.run();
+    panels_[homes[groups[group].front()]].offer(queries, groups[group], best);
+  });
+  std::vector<std::vector<std::int32_t>> partners(centres_.rows);
+  if (same && budget == unlimited) partners = exchange_close_cells(best, workers);
+  workers.for_each(std::ssize(groups), [&](Index group) {
+    const std::int32_t home = homes[groups[group].front()];
+    Visit{*this, queries, groups[group], home, partners[home], budget, best}.run();
   });
   return best;
+}
+
+std::vector<std::vector<std::int32_t>> Cells::exchange_close_cells(Neighbours& best,
+                                                                   const Workers& workers) const {
+  std::vector<std::vector<double>> reaches(centres_.rows);
+  for (Index row = 0; row < best.rows; ++row) {
+    reaches[home_[row]].push_back(best.distances2(row).back());
+  }
+  std::vector<double> typical;
+  for (auto& of_cell : reaches) typical.push_back(median(std::move(of_cell)));
+
+  std::vector<std::vector<std::int32_t>> partners(centres_.rows);
+  // No cell occurs twice in a round, so threads share no list. Rounds keep to two runs of cells at
+  // a time, which stay in the cache.
+  std::map<std::array<Index, 3>, std::vector<std::pair<std::int32_t, std::int32_t>>> rounds;
+  for (std::int32_t a = 0; a < centres_.rows; ++a) {
+    for (std::int32_t b = 0; b < a; ++b) {
+      const double apart2 = squared_distance(centres_.row(a), centres_.row(b));
+      if (apart2 >= 4 * std::min(typical[a], typical[b])) continue;
+      rounds[{a / cells_in_run, -(b / cells_in_run), (a + b) % cells_in_run}].emplace_back(a, b);
+      partners[a].push_back(b);
+      partners[b].push_back(a);
+    }
+  }
+  for (const auto& entry : rounds) {
+    const auto& round = entry.second;
+    workers.for_each(std::ssize(round), [&](Index pair) {
+      panels_[round[pair].first].exchange(panels_[round[pair].second], best);
+    });
+  }
+  return partners;
 }
 
 Neighbours Cells::compare_all(ConstMatrix queries, const Workers& workers) const {
@@ -201,6 +250,7 @@ Neighbours Cells::compare_all(ConstMatrix queries, const Workers& workers) const
     std::vector<std::int32_t> chosen(block.end - block.begin);
     std::iota(chosen.begin(), chosen.end(), block.begin);
     for (const Panel& panel : panels_) panel.offer(queries, chosen, best);
+    panels_.front().settle(queries, chosen, best);
   });
   return best;
 }

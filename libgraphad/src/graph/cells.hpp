@@ -24,6 +24,11 @@ class Cells {
  private:
   struct Visit;
 
+  /// Compares in full, once for both, the cells that are too close for much of either to be ruled
+  /// out. Returns each cell's partners.
+  std::vector<std::vector<std::int32_t>> exchange_close_cells(Neighbours& best,
+                                                              const Workers& workers) const;
+
   ConstMatrix reference_;
   Index k_;
   Matrix centres_;

@@ -10,9 +10,9 @@ namespace graphad {
 
 /// Some rows of a matrix, laid out so that a query is compared with many at a time.
 ///
-/// They are held in single precision, about an origin nearby, and give only a lower bound on each
-/// distance. A row that passes that filter is measured again in double precision, so rounding never
-/// changes an answer. The matrix must outlive the panel.
+/// They are held in single precision, about an origin nearby, and give a lower bound on each
+/// distance. Where that leaves an order in doubt, rows are measured again in double precision, so
+/// rounding never changes an answer. The matrix must outlive the panel.
 class Panel {
  public:
   Panel() = default;
@@ -21,8 +21,14 @@ class Panel {
   [[nodiscard]] Index size() const { return std::ssize(members_); }
 
   /// Enters the members into the lists of the chosen queries. Of two rows at one distance, the
-  /// earlier is the nearer.
+  /// earlier is the nearer. Squared distances may be too small by the factor `slack`.
   void offer(ConstMatrix queries, std::span<const std::int32_t> chosen, Neighbours& best) const;
+  /// Where the reference rows are the queries: offers two panels' members to each other, at the
+  /// cost of one direction.
+  void exchange(const Panel& other, Neighbours& best) const;
+  [[nodiscard]] static double slack(Index columns);
+  /// Makes the distances of full lists exact, whichever panels of the matrix filled them.
+  void settle(ConstMatrix queries, std::span<const std::int32_t> chosen, Neighbours& best) const;
 
   /// Calls `take` for each chosen query, with a close lower bound on its squared distance to each
   /// member.

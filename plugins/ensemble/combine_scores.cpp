@@ -30,8 +30,10 @@ void run_combine_scores(const Call& call) {
   Causes causes;
   std::vector<std::span<const double>> scores;
   std::vector<Inherited> reasons;
+  std::vector<bool> as_it_is;
   for (const auto& input : inputs) {
     scores.push_back(input.vector("score"));
+    as_it_is.push_back(input.has("surprisal"));
     reasons.emplace_back(input, causes);
     output.put_all(input, "column.");
   }
@@ -48,9 +50,10 @@ void run_combine_scores(const Call& call) {
       double total = 0;
       bool scored = false;
       for (Index v = 0; v < views; ++v) {
-        parts[v] = weights[v] * surprisal(v, scores[v][row]);
+        const double score = scores[v][row];
+        parts[v] = weights[v] * (as_it_is[v] ? std::max(0.0, score) : surprisal(v, score));
         total += parts[v];
-        scored = scored || !std::isnan(scores[v][row]);
+        scored = scored || !std::isnan(score);
       }
       combined[row] = scored ? total : std::numeric_limits<double>::quiet_NaN();
       for (Index v = 0; v < views && total > 0; ++v) tally.add(reasons[v], row, parts[v] / total);

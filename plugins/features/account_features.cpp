@@ -14,9 +14,8 @@ namespace {
 /// With the default window, a burst is a fiftieth of the span.
 constexpr double bursts_per_window = 12.5;
 
-void learn_layout(const Call& call, const GraphView& graph, const Catalogue& catalogue) {
+void learn_periods(const Call& call, const GraphView& graph) {
   auto model = call.model();
-  model.put_texts("columns", catalogue.names());
   model.put_scalar("dated", std::uint8_t(graph.dated));
   model.put_scalar("span", time_span(graph));
   model.put_scalar("window",
@@ -82,9 +81,10 @@ void measure_accounts(const Call& call, const GraphView& graph, const Sheet& she
 
 void run_account_features(const Call& call) {
   const auto graph = call.input("graph").graph();
-  const Catalogue catalogue(graph);
   auto model = call.model();
-  if (call.learning()) learn_layout(call, graph, catalogue);
+  if (call.learning()) learn_periods(call, graph);
+  const Catalogue catalogue(graph, model.scalar("window") / bursts_per_window);
+  if (call.learning()) model.put_texts("columns", catalogue.names());
   require_same_layout(model, graph, catalogue);
   warn_of_negative_amounts(call, graph);
 
@@ -93,7 +93,8 @@ void run_account_features(const Call& call) {
   output.put_texts("phrases", catalogue.phrases());
   const auto raw = output.add_matrix("raw", graph.nodes, catalogue.size());
   prefer_huge_pages(raw.flat());
-  measure_accounts(call, graph, {catalogue, raw});
+  measure_accounts(call, graph,
+                   {catalogue, raw, output.add_matrix("surprise", graph.nodes, scheme_count)});
 
   const auto values = output.add_matrix("values", raw.rows, raw.columns);
   prefer_huge_pages(values.flat());

@@ -114,10 +114,18 @@ class Teller {
     sheet_.set(account, least_out + side, least);
     sheet_.set(account, greatest_out + side, greatest);
     sheet_.set(account, repeats_out + side, repeats);
-    if (sheet_.has(burst_receivers)) {
-      sheet_.set(account, burst_receivers + side, largest_burst(payments));
-    }
+    if (sheet_.has(burst_receivers)) measure_burst(account, side, payments, count);
     return total;
+  }
+
+  void measure_burst(Index account, int side, Payments payments, double count) {
+    const double burst = largest_burst(payments);
+    sheet_.set(account, burst_receivers + side, burst);
+    // The busiest of many periods is far above the mean, and all the more so for real accounts.
+    constexpr double usual_peak = 5;
+    const double share = share_of(usual_peak * periods_.burst, periods_.span);
+    const double usual = periods_.span > 0 ? 1 + share * std::max(count - 1, 0.0) : burst;
+    sheet_.surprise(account, fan_out + side) = excess_surprise(burst - 1, usual);
   }
 
   /// The most distinct partners within one burst.

@@ -11,8 +11,8 @@ struct Periods {
   double burst;  ///< What counts as "at once".
 };
 
-/// Fills in counts, amounts, flow, bursts and lifetime, and hands each pair of partners to `ties`.
-/// Linear in the payments.
+/// Fills in counts, amounts, flow, bursts and their surprise, and lifetime, and hands each pair of
+/// partners to `ties`. Linear in the payments.
 void measure_activity(const GraphView& graph, const Ledger& ledger, const Periods& periods,
                       const Sheet& sheet, Ties& ties, const Workers& workers);
 

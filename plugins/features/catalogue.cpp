@@ -1,5 +1,7 @@
 #include "plugins/features/catalogue.hpp"
 
+#include <fmt/core.h>
+
 namespace graphad::features {
 namespace {
 
@@ -53,17 +55,29 @@ constexpr std::array<Entry, figure_count> entries{{
   {throughput, money, "throughput", "{value} flowed in and out again (typical: {typical})"},
   {balance, money, "balance", "money in and money out match to {value:percent} (typical: {typical:percent})"},
   {largest_share, amounts, "largest_share", "one partner accounts for {value:percent} of its money (typical: {typical:percent})"},
-  {burst_receivers, timed, "burst_receivers", "paid {value} account{s} in one short burst (typical: {typical})"},
-  {burst_senders, timed, "burst_senders", "paid by {value} account{s} in one short burst (typical: {typical})"},
+  {burst_receivers, timed, "burst_receivers", "paid {value} account{s} within {burst} (typical: {typical})"},
+  {burst_senders, timed, "burst_senders", "paid by {value} account{s} within {burst} (typical: {typical})"},
   {forwarded, timed | amounts, "forwarded", "passed on {value} soon after receiving it (typical: {typical})"},
   {forwarded_share, timed | amounts, "forwarded_share", "quickly passed on {value:percent} of what it received (typical: {typical:percent})"},
   {lifetime, times, "lifetime", "active for {value:percent} of the period (typical: {typical:percent})"},
 }};
 // clang-format on
 
+std::string with_burst(std::string phrase, double burst, bool dated) {
+  constexpr std::string_view slot = "{burst}";
+  const auto place = phrase.find(slot);
+  if (place == std::string::npos) return phrase;
+  const auto [unit, name] = !dated            ? std::pair(1, "time steps")
+                            : burst >= 172800 ? std::pair(86400, "days")
+                            : burst >= 7200   ? std::pair(3600, "hours")
+                            : burst >= 120    ? std::pair(60, "minutes")
+                                              : std::pair(1, "seconds");
+  return phrase.replace(place, slot.size(), fmt::format("{:.3g} {}", burst / unit, name));
+}
+
 }  // namespace
 
-Catalogue::Catalogue(const GraphView& graph) {
+Catalogue::Catalogue(const GraphView& graph, double burst) {
   const int traits = (graph.directed ? directed : undirected) |
                      (graph.weight.empty() ? 0 : amounts) | (graph.time.empty() ? 0 : times);
   for (const auto& entry : entries) {
@@ -71,7 +85,7 @@ Catalogue::Catalogue(const GraphView& graph) {
     column_[entry.figure] = present ? size() : -1;
     if (!present) continue;
     names_.push_back(entry.name);
-    phrases_.push_back(entry.phrase);
+    phrases_.push_back(with_burst(entry.phrase, burst, graph.dated));
   }
 }
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <graphad/views.hpp>
 
+#include "plugins/features/schemes.hpp"
+
 namespace graphad::features {
 
 /// A figure of money going out is followed by its twin for money coming in.
@@ -55,7 +57,8 @@ enum Figure : std::uint8_t {
 /// The figures that a graph of this kind has, as columns of a table.
 class Catalogue {
  public:
-  explicit Catalogue(const GraphView& graph);
+  /// `burst` is the time that counts as "at once".
+  Catalogue(const GraphView& graph, double burst);
 
   [[nodiscard]] Index size() const { return names_.size(); }
   [[nodiscard]] TextView names() const { return names_; }
@@ -73,6 +76,7 @@ class Catalogue {
 struct Sheet {
   const Catalogue& catalogue;
   MatrixView<double> cells;
+  MatrixView<double> surprise;  ///< A column for each Scheme.
 
   [[nodiscard]] bool has(int figure) const { return catalogue.column(figure) >= 0; }
   [[nodiscard]] double get(Index account, int figure) const {

@@ -8,6 +8,7 @@ sources = files(
   'neighbour_contrast.cpp',
   'neighbour_means.cpp',
   'rings.cpp',
+  'scheme_surprise.cpp',
   'table_features.cpp',
   'ties.cpp',
 )
@@ -16,5 +17,6 @@ manifests = files(
   'egonet_excess.json',
   'neighbour_contrast.json',
   'neighbour_means.json',
+  'scheme_surprise.json',
   'table_features.json',
 )

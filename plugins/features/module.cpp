@@ -6,4 +6,4 @@
 
 GRAPHAD_MODULE(FEATURES_STEP(account_features), FEATURES_STEP(egonet_excess),
                FEATURES_STEP(neighbour_contrast), FEATURES_STEP(neighbour_means),
-               FEATURES_STEP(table_features))
+               FEATURES_STEP(scheme_surprise), FEATURES_STEP(table_features))

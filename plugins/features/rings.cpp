@@ -127,9 +127,22 @@ struct Passage {
   std::int32_t account;
   bool matched;
   double amount;  ///< The smallest on the ring.
+  double surprise;
 };
 
-void add_passages(const GraphView& graph, std::span<const std::uint32_t> ring,
+/// Each payment out of an account starts a walk, which comes home as often as payments go there.
+/// A ring is no more surprising than it is for its busiest account.
+double surprise_of(const GraphView& graph, const Ledger& ledger,
+                   std::span<const std::uint32_t> edges) {
+  double chances = 1;
+  for (const auto edge : edges) {
+    const auto account = graph.source[edge];
+    chances = std::max(chances, double(ledger.out(account).size() * ledger.in(account).size()));
+  }
+  return std::max(0.0, std::log(double(ledger.payments()) / (chances * most_steps)));
+}
+
+void add_passages(const GraphView& graph, std::span<const std::uint32_t> ring, double surprise,
                   std::vector<Passage>& passages) {
   const auto amount_at = [&](std::size_t hop) { return std::abs(graph.weight_of(ring[hop])); };
   double smallest = amount_at(0);
@@ -138,7 +151,8 @@ void add_passages(const GraphView& graph, std::span<const std::uint32_t> ring,
     smallest = std::min(smallest, amount_at(hop));
     matched = matched && alike(amount_at(hop - 1), amount_at(hop));
   }
-  for (const auto edge : ring) passages.push_back({graph.source[edge], matched, smallest});
+  for (const auto edge : ring)
+    passages.push_back({graph.source[edge], matched, smallest, surprise});
 }
 
 void record(const Passage& passage, const Sheet& sheet) {
@@ -148,6 +162,7 @@ void record(const Passage& passage, const Sheet& sheet) {
               std::max(sheet.get(passage.account, largest), passage.amount));
   };
   count(rings, ring_amount);
+  sheet.surprise(passage.account, round_trip) += passage.surprise;
   if (passage.matched) count(matched_rings, matched_ring_amount);
 }
 
@@ -168,7 +183,8 @@ Index measure_rings(const GraphView& graph, const Ledger& ledger, double window,
     for (Index edge = block.begin; edge < block.end; ++edge) {
       if (graph.source[edge] == graph.target[edge] || hops[edge].onward[0] == no_edge) continue;
       const auto ring = walk.ring_from(std::uint32_t(edge));
-      if (!ring.empty()) add_passages(graph, ring, found[block.index]);
+      if (!ring.empty())
+        add_passages(graph, ring, surprise_of(graph, ledger, ring), found[block.index]);
       cut += double(walk.cut_short());
     }
     return cut;

@@ -1,5 +1,7 @@
 #include "plugins/features/ties.hpp"
 
+#include <cmath>
+
 #include "support/huge_pages.hpp"
 
 namespace graphad::features {
@@ -12,11 +14,14 @@ enum Mark : std::uint8_t { pays = 1, is_paid = 2, both_ways = 3, in_triangle = 4
 /// What an account gains from some of its triangles.
 struct Ties::Corner {
   std::int32_t account = 0;
+  float log_degree = 0;
   std::int64_t triangles = 0;
   std::int64_t circles = 0;
   double opposite_amount = 0;
+  double surprise = 0;
 
-  void add(int new_circles, const std::array<double, 2>& opposite) {
+  void add(int new_circles, const std::array<double, 2>& opposite, float rarity) {
+    surprise += std::max(rarity - log_degree, 0.0F);
     ++triangles;
     circles += new_circles;
     opposite_amount += opposite[0] + opposite[1];
@@ -26,18 +31,23 @@ struct Ties::Corner {
 /// One thread's search. Each triangle is found once, from its least busy account.
 class Ties::Search {
  public:
-  explicit Search(Ties& ties) : ties_(ties), place_(ties.range_.size()), near_(place_.size()) {}
+  Search(Ties& ties, std::span<const float> log_degree, float log_chances)
+      : ties_(ties),
+        log_degree_(log_degree),
+        log_chances_(log_chances),
+        place_(ties.range_.size()),
+        near_(place_.size()) {}
 
   void from(std::int32_t account, std::vector<Corner>& found) {
     const auto [begin, end] = ties_.range_[account];
     if (end - begin < 2) return;
-    corners_.assign(1, {account});
+    corners_.assign(1, {account, log_degree_[account]});
     for (auto tie = begin; tie < end; ++tie) {
       const auto partner = ties_.partner_[tie];
       __builtin_prefetch(ties_.partner_.get() + ties_.range_[partner].begin);
       place_[partner] = std::uint32_t(corners_.size());
       near_[partner] = 1;
-      corners_.push_back({partner});
+      corners_.push_back({partner, log_degree_[partner]});
     }
     const auto* partner = ties_.partner_.get();
     const auto* near = near_.data();
@@ -70,12 +80,18 @@ class Ties::Search {
     const int back = mark(third);
     const int circles = int((along & pays) != 0 && (back & is_paid) != 0) +
                         int((along & is_paid) != 0 && (back & pays) != 0);
-    corners_[0].add(circles, ties_.amount_[second]);
-    corners_[first - begin + 1].add(circles, ties_.amount_[third]);
-    corners_[last_place].add(circles, ties_.amount_[first]);
+    auto& middle = corners_[first - begin + 1];
+    auto& last = corners_[last_place];
+    const float rarity =
+        log_chances_ - corners_[0].log_degree - middle.log_degree - last.log_degree;
+    corners_[0].add(circles, ties_.amount_[second], rarity);
+    middle.add(circles, ties_.amount_[third], rarity);
+    last.add(circles, ties_.amount_[first], rarity);
   }
 
   Ties& ties_;
+  std::span<const float> log_degree_;
+  float log_chances_;
   std::vector<std::uint32_t> place_;
   std::vector<std::uint8_t> near_;
   std::vector<Corner> corners_;
@@ -126,11 +142,20 @@ void Ties::add_knit_ties(const Sheet& sheet, Index first, Index last) const {
 void Ties::measure_groups(const Sheet& sheet, const Workers& workers) {
   constexpr Index block_size = 256;
   const auto accounts = Index(range_.size());
+  std::vector<float> log_degree(accounts);
+  const double ends = workers.sum(accounts, 8192, [&](Block block) {
+    double sum = 0;
+    for (Index account = block.begin; account < block.end; ++account) {
+      sum += sheet.get(account, partners);
+      log_degree[account] = std::log(float(sheet.get(account, partners)));
+    }
+    return sum;
+  });
   std::vector<std::vector<Corner>> found(block_count(accounts, block_size));
   std::vector<std::unique_ptr<Search>> searches(workers.threads);
   workers.for_blocks(accounts, block_size, [&](Block block) {
     auto& search = searches[block.worker];
-    if (!search) search = std::make_unique<Search>(*this);
+    if (!search) search = std::make_unique<Search>(*this, log_degree, float(std::log(2 * ends)));
     for (Index account = block.begin; account < block.end; ++account) {
       search->from(std::int32_t(account), found[block.index]);
     }
@@ -141,6 +166,7 @@ void Ties::measure_groups(const Sheet& sheet, const Workers& workers) {
       sheet.add(corner.account, triangles, double(corner.triangles));
       sheet.add(corner.account, directed_triangles, double(corner.circles));
       sheet.add(corner.account, egonet_amount, corner.opposite_amount);
+      sheet.surprise(corner.account, clique) += corner.surprise;
     }
   }
   add_knit_ties(sheet, 0, accounts);

@@ -27,6 +27,10 @@ class Ties {
 
   /// Fills in triangles, clustering and the figures of close-knit groups: the ties that lie in a
   /// triangle or run both ways. Needs `partners`, and adds to `egonet_amount`.
+  ///
+  /// An account with d partners has d^2 / 2 pairs of them, and two with b and c partners are tied
+  /// by chance b c / (sum of all degrees) of the time. -log of that product is a triangle's
+  /// surprise.
   void measure_groups(const Sheet& sheet, const Workers& workers);
 
  private:

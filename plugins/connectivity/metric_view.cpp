@@ -8,11 +8,23 @@
 #include "plugins/connectivity/metric.hpp"
 #include "plugins/connectivity/steps.hpp"
 #include "support/classes.hpp"
+#include "support/random.hpp"
 #include "support/scaling.hpp"
 #include "support/statistics.hpp"
 
 namespace graphad::connectivity {
 namespace {
+
+/// How many columns beat every column's weight on shuffled labels. Among very many columns, the
+/// best of the rest fit the labels by chance, the wrong ones too.
+Index telling_columns(const Call& call, ConstMatrix points, std::span<const double> weights) {
+  constexpr Index fewest = 8;
+  const auto label = call.input("labels").labels().label;
+  std::vector<std::int32_t> shuffled(label.begin(), label.end());
+  Random(call.seed()).shuffle(shuffled);
+  const double chance = std::ranges::max(feature_weights(points, shuffled, workers_of(call)));
+  return std::max<Index>(fewest, std::ranges::count_if(weights, [&](double weight) { return weight > chance; }));
+}
 
 /// The columns that best tell a class from the rest, each weighted by how well it does.
 Matrix weighted_view(const Call& call, ConstMatrix points) {
@@ -21,7 +33,9 @@ Matrix weighted_view(const Call& call, ConstMatrix points) {
     const auto label = call.input("labels").labels().label;
     const auto weights = feature_weights(points, label, workers_of(call));
     auto best = descending_order(weights);
-    best.resize(std::min(points.columns, call.integer("dimensions")));
+    if (const Index most = call.integer("dimensions"); points.columns > most) {
+      best.resize(std::min(most, telling_columns(call, points, weights)));
+    }
     model.put_vector("kept", best);
     std::ranges::transform(best, model.add_vector("stretch", std::ssize(best)).begin(),
                            [&](Index j) { return std::sqrt(weights[j]); });

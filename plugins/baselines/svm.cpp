@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <libsvm/svm.h>
 
+#include <array>
 #include <cmath>
 #include <memory>
 #include <mutex>
@@ -60,12 +61,19 @@ Machine train_machine(int type, ConstMatrix points, std::span<const std::int32_t
                       const Workers& workers) {
   SvmRows sparse(points, rows);
   const svm_problem problem{int(rows.size()), signs.data(), sparse.starts.data()};
+  std::array sides{1, -1};
+  const double inside = double(std::ranges::count(signs, 1.0)) / double(signs.size());
+  std::array<double, 2> weights{};
+  if (options.balanced) weights = {0.5 / inside, 0.5 / (1 - inside)};
   const svm_parameter parameter{.svm_type = type,
                                 .kernel_type = options.gamma > 0 ? RBF : LINEAR,
                                 .gamma = options.gamma,
                                 .cache_size = 200,
                                 .eps = 1e-3,
                                 .C = options.cost,
+                                .nr_weight = options.balanced ? 2 : 0,
+                                .weight_label = sides.data(),
+                                .weight = weights.data(),
                                 .nu = options.nu,
                                 .shrinking = 1};
   const PollWhilePrinting polling(workers);

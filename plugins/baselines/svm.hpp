@@ -7,9 +7,10 @@
 namespace graphad::baselines {
 
 struct SvmOptions {
-  double gamma = 0;  ///< The kernel is exp(-gamma |x - y|^2), or x . y if this is 0.
-  double cost = 0;   ///< C, for a classifier.
-  double nu = 0;     ///< For a one-class machine.
+  double gamma = 0;       ///< The kernel is exp(-gamma |x - y|^2), or x . y if this is 0.
+  double cost = 0;        ///< C, for a classifier.
+  double nu = 0;          ///< For a one-class machine.
+  bool balanced = false;  ///< Gives both sides of a classifier the same total cost.
 };
 
 /// f(x) = sum_i weight_i kernel(vector_i, x) - offset.

@@ -41,7 +41,8 @@ Matrix held_out_margins(const Call& call, const Problem& problem, const TargetsO
   call.note("training_rows", trained);
   require_affordable(double((folds + 1) * machines_for(classes)) * trained * double(points.rows),
                      points.columns);
-  const SvmOptions options{.gamma = kernel_gamma(call), .cost = call.number("cost")};
+  const SvmOptions options{
+      .gamma = kernel_gamma(call), .cost = call.number("cost"), .balanced = call.flag("balanced")};
   // Unlabelled rows form a last fold, which holds nothing out: its machines are the model.
   auto fold_of = stratified_folds(problem.label, folds, call.seed());
   std::ranges::replace(fold_of, -1, std::int32_t(folds));

@@ -23,7 +23,8 @@ Index telling_columns(const Call& call, ConstMatrix points, std::span<const doub
   std::vector<std::int32_t> shuffled(label.begin(), label.end());
   Random(call.seed()).shuffle(shuffled);
   const double chance = std::ranges::max(feature_weights(points, shuffled, workers_of(call)));
-  return std::max<Index>(fewest, std::ranges::count_if(weights, [&](double weight) { return weight > chance; }));
+  return std::max<Index>(
+      fewest, std::ranges::count_if(weights, [&](double weight) { return weight > chance; }));
 }
 
 /// The columns that best tell a class from the rest, each weighted by how well it does.

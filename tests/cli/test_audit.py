@@ -21,6 +21,12 @@ def audit(*arguments):
     return rows(run("audit", *arguments, "--summary", "summary.json").stdout)
 
 
+def fit(*arguments):
+    configuration = json.loads(run("audit", *arguments, "--print-config").stdout)
+    Path("run.json").write_text(json.dumps(configuration | {"output": {"model": "model"}}))
+    run("run", "run.json")
+
+
 def summary():
     return json.loads(Path("summary.json").read_text())
 
@@ -188,7 +194,7 @@ def test_threads_do_not_change_an_audit(inputs):
 @pytest.mark.parametrize("flags", [[], ["--method", "connectivity"]])
 def test_a_model_judges_new_rows_whatever_their_batch(flags):
     clouds(moved=())
-    run("fit", "--task", "audit", *TABLE, *flags, "--model", "model")
+    fit(*TABLE, *flags)
     scores = []
     for count in (6, 60):
         clouds(count, moved=(4,))
@@ -203,7 +209,7 @@ def test_a_model_of_a_graph_judges_new_labels(table):
     inputs = ["graph.csv", *table, "--labels", "labels.csv"]
     clouds(moved=())
     links()
-    run("fit", "--task", "audit", *inputs, "--model", "model")
+    fit(*inputs)
     moved = clouds()
     assert ids(rows(run("score", *inputs, "--model", "model").stdout)[:5]) == moved
 

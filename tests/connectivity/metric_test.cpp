@@ -54,7 +54,8 @@ TEST_CASE("a view of a wide table does not separate labels that are noise") {
   }
 }
 
-TEST_CASE("the weighted view keeps the column that tells the classes apart, and little of the noise") {
+TEST_CASE(
+    "the weighted view keeps the column that tells the classes apart, and little of the noise") {
   Clouds data(200, 150, 2, 0, 2);
   for (Index i = 0; i < 200; ++i) data.points(i, 77) = data.label[i];
   const auto view = view_of(data.inputs(), "weighted")["features"];

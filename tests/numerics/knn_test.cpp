@@ -31,7 +31,7 @@ Index wrong_places(const Neighbours& found, ConstMatrix queries, ConstMatrix ref
 
 /// Normal rows, each entry changed by `reshape(entry, row)`.
 Matrix reshaped_rows(Index columns, double (*reshape)(double, Index)) {
-  Matrix rows = testing::normal_matrix(2000, columns, 3);
+  Matrix rows = testing::normal_matrix(columns > 100 ? 600 : 2000, columns, 3);
   for (Index i = 0; i < rows.rows; ++i) {
     for (double& x : rows.row(i)) x = reshape(x, i);
   }
@@ -50,6 +50,7 @@ TEST_CASE("the pruned search equals sorting, where single precision would not") 
            reshaped_rows(2, [](double x, Index) { return std::exp(25 * x); }),
            reshaped_rows(2, [](double x, Index) { return 1e-140 * x; }),
            reshaped_rows(4, [](double x, Index i) { return i % 3 == 0 ? std::round(x) : 0; }),
+           reshaped_rows(170, [](double x, Index) { return std::round(x / 4); }),
            reshaped_rows(0, [](double x, Index) { return x; }),
        }) {
     ++shape;

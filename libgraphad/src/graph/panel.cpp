@@ -1,6 +1,7 @@
 #include "graph/panel.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "linalg/lanes.hpp"
 
@@ -116,12 +117,14 @@ struct Panel::Tile {
     double* const distances = &best.distance2[query * best.k];
     std::int32_t* const rows = &best.index[query * best.k];
     Index place = best.k;
-    for (; place > 0; --place) {
+    for (bool measured = false; place > 0; --place) {
       double& other = distances[place - 1];
       if (distance2 > other * slack) break;
       if (distance2 * slack >= other) {
-        distance2 = measure(query, row);
-        other = measure(query, rows[place - 1]);
+        if (slack > 1) {
+          if (!std::exchange(measured, true)) distance2 = measure(query, row);
+          other = measure(query, rows[place - 1]);
+        }
         if (distance2 > other || (distance2 == other && row > rows[place - 1])) break;
       }
       if (place == best.k) continue;
@@ -215,7 +218,9 @@ Neighbours empty_neighbours(Index rows, Index k) {
   return {rows, k, std::vector(rows * k, INT32_MAX), std::vector(rows * k, HUGE_VAL)};
 }
 
-double Panel::slack(Index columns) { return 1 + 24 * allowance(columns); }
+// In many columns distances differ by little and rounding is larger, so most orders would be in
+// doubt. Each row that passes is then measured at once.
+double Panel::slack(Index columns) { return columns > 160 ? 1 : 1 + 24 * allowance(columns); }
 
 Panel::Panel(ConstMatrix reference, std::vector<std::int32_t> members,
              std::span<const double> origin)
@@ -256,6 +261,7 @@ void Panel::exchange(const Panel& other, Neighbours& best) const {
 
 void Panel::settle(ConstMatrix queries, std::span<const std::int32_t> chosen,
                    Neighbours& best) const {
+  if (slack(queries.columns) == 1) return;
   for (const std::int32_t query : chosen) {
     for (const std::int32_t row : best.of(query)) prefetch_row(reference_, row);
     for (Index place = query * best.k; place < (query + 1) * best.k; ++place) {

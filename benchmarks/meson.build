@@ -7,6 +7,13 @@ programs += executable(
   build_by_default: false,
 )
 programs += executable(
+  'graph_trials',
+  files('../tests/support/steps.cpp', 'graph_trials.cpp'),
+  include_directories: root_include,
+  dependencies: [host, numerics],
+  build_by_default: false,
+)
+programs += executable(
   'separable_trials',
   'separable_trials.cpp',
   include_directories: root_include,

@@ -87,7 +87,7 @@ def step_schema(step: Json) -> Json:
 def option_schema(option: Json) -> Json:
     """A list of one needs no brackets, and a position or a step no quotes."""
     word = ["string", "number"]
-    loose: Json = {
+    loose: dict[str, Json] = {
         "string": {"type": word},
         "strings": {"type": [*word, "array"], "items": {"type": word}},
     }

@@ -1,0 +1,81 @@
+// Runs the library on a thread of its own, while the caller's thread attends to Python.
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <atomic>
+#include <future>
+#include <graphad/context.hpp>
+#include <mutex>
+#include <optional>
+
+namespace graphad::python {
+
+namespace py = pybind11;
+
+/// A file's name, or a sample of its bytes, need not be UTF-8.
+inline py::str to_str(std::string_view text) {
+  auto* made = PyUnicode_DecodeUTF8(text.data(), Py_ssize_t(text.size()), "replace");
+  if (made == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::str>(made);
+}
+
+/// What Python says about one call, and the warnings that it gets back.
+struct Watch {
+  int threads = 0;
+  py::object progress;
+  py::list warnings{};
+};
+
+/// Calls `work(context)` without the GIL. Ctrl-C, or an exception from `progress`, cancels it.
+/// OpenMP's threads end with the thread that started them, so a later fork finds none to wait for.
+template <class Work>
+auto wait_for(Watch& watch, const Work& work) {
+  std::atomic<bool> cancelled = false;
+  std::vector<Warning> warnings;
+  std::mutex mutex;
+  std::vector<std::pair<std::string, double>> news;
+  const Context context{.threads = watch.threads,
+                        .on_warning = [&](const Warning& warning) { warnings.push_back(warning); },
+                        .on_progress =
+                            [&](std::string_view stage, double fraction) {
+                              const std::scoped_lock lock(mutex);
+                              if (news.empty() || news.back().first != stage)
+                                news.emplace_back(stage, 0);
+                              news.back().second = fraction;
+                            },
+                        .cancelled = [&] { return cancelled.load(); }};
+  const auto attend = [&] {
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    const auto latest = [&] {
+      const std::scoped_lock lock(mutex);
+      return std::exchange(news, {});
+    }();
+    if (watch.progress.is_none()) return;
+    for (const auto& [stage, fraction] : latest) {
+      watch.progress(to_str(stage), fraction < 0 ? py::object(py::none()) : py::float_(fraction));
+    }
+  };
+
+  auto outcome = std::async(std::launch::async, work, std::cref(context));
+  for (bool done = false; !done;) {
+    {
+      const py::gil_scoped_release released;
+      done = outcome.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
+    }
+    try {
+      attend();
+    } catch (const py::error_already_set&) {
+      cancelled = true;
+      const py::gil_scoped_release released;
+      outcome.wait();
+      throw;
+    }
+  }
+  for (const auto& [code, message] : warnings) {
+    watch.warnings.append(py::make_tuple(code, to_str(message)));
+  }
+  return outcome.get();
+}
+
+}  // namespace graphad::python

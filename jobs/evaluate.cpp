@@ -46,7 +46,7 @@ Json evaluate(const std::string& scores, const std::string& truth, const std::st
   const Index listed = ids.size();
 
   InputFile truth_file(truth, {}, monitor);
-  LabelTexts texts;
+  LabelTexts texts{positive};
   read_labels(truth_file, {}, ids, true, texts);
   truth_file.finish();
   if (texts.columns.size() > 1) {

@@ -226,6 +226,7 @@ std::size_t ByteSource::fill(std::span<char> buffer) {
 
 std::string_view ByteSource::peek(std::size_t count) {
   while (ahead_.size() - taken_ < count) {
+    ahead_.erase(0, std::exchange(taken_, 0));
     const auto held = ahead_.size();
     ahead_.resize(held + layer_buffer_size);
     ahead_.resize(held + top_->read(std::span(ahead_).subspan(held)));

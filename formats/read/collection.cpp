@@ -1,6 +1,7 @@
 #include "formats/read/collection.hpp"
 
 #include <fmt/core.h>
+#include <zlib.h>
 
 #include <numeric>
 
@@ -42,6 +43,14 @@ std::vector<fs::path> files_in(const fs::path& folder) {
   }
   std::ranges::sort(files);
   return files;
+}
+
+/// A whole number stands for itself and any other text for its hash, so that a kind of node has the
+/// same number in every folder and a model carries over.
+std::int32_t kind_number(std::string_view text) {
+  const double number = parse_plain_number(text);
+  if (number >= 0 && number <= INT32_MAX && number == std::floor(number)) return int(number);
+  return std::int32_t(crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()) >> 1U);
 }
 
 /// The files NAME_A.txt, NAME_graph_indicator.txt and so on, which count everything from 1.
@@ -99,15 +108,6 @@ class TuFolder {
                 fmt::format("{} is not a whole number from 1 to {}", in_quotes(text), most));
   }
 
-  /// The same number in every folder, so that a model carries over.
-  [[nodiscard]] std::int32_t kind_number(std::string_view text) const {
-    constexpr double most_kinds = 1 << 20;
-    const double number = parse_plain_number(text);
-    if (number >= 0 && number < most_kinds && number == std::floor(number)) return int(number);
-    throw Error("bad_row", fmt::format("{}: {} is not a whole number from 0 to a million",
-                                       path_of("node_labels"), in_quotes(text)));
-  }
-
   CodedColumn read_column(const char* part, Index wanted, const char* noun) {
     CodedColumn column{part};
     Index rows = 0;
@@ -160,7 +160,23 @@ class TuFolder {
   std::vector<std::int32_t> graph_of_, place_of_;
 };
 
+void append_kinds(SubgraphArrays& arrays, const EdgeList& edges) {
+  const auto first = arrays.node_start.back();
+  for (const char* name : {"node_label", "kind", "type", "label"}) {
+    const auto kinds = std::ranges::find(edges.node_attributes, name, &Attribute::name);
+    if (kinds == edges.node_attributes.end()) continue;
+    arrays.node_label.resize(first);
+    arrays.node_label.resize(first + edges.ids.size(), kind_number(kinds->fallback.value_or("0")));
+    for (Index i = 0; i < kinds->values.size(); ++i) {
+      arrays.node_label[first + kinds->owners[i]] = kind_number(kinds->values[i]);
+    }
+    return;
+  }
+  if (!arrays.node_label.empty()) arrays.node_label.resize(first + edges.ids.size());
+}
+
 void append_graph(SubgraphArrays& arrays, const EdgeList& edges) {
+  append_kinds(arrays, edges);
   if (!edges.amount.empty() || !arrays.weight.empty()) {
     arrays.weight.resize(arrays.source.size(), 1);
     std::ranges::copy(edges.amount.span(), std::back_inserter(arrays.weight));
@@ -176,7 +192,8 @@ void append_graph(SubgraphArrays& arrays, const EdgeList& edges) {
 bool is_other_file(const fs::path& path, const Names& excluded) {
   std::error_code ignored;
   const auto name = lower_case(path.stem().string());
-  return is_in("readme license licence labels truth train test scores", name) ||
+  return (is_in("readme license licence labels truth train test scores", name) &&
+          path.extension() != ".graphml") ||
          is_in(".md .json .jsonl .html .gad", path.extension().string()) ||
          std::ranges::any_of(excluded,
                              [&](const auto& one) { return fs::equivalent(one, path, ignored); });
@@ -198,12 +215,16 @@ Collection read_collection(const fs::path& folder, const Names& excluded,
   Collection read;
   SubgraphArrays arrays;
   Names others;
+  // A folder may hold thousands of files that all give the same warning.
+  std::map<std::string, std::pair<std::string, Index>> warnings;
   for (const auto& path : files) {
     if (is_other_file(path, excluded)) {
       others.push_back(path.filename());
       continue;
     }
-    InputFile file(path, options, monitor);
+    monitor.progress(double(read.ids.size()) / double(files.size()));
+    Monitor of_file({.threads = 1});
+    InputFile file(path, options, of_file);
     const auto id = (path.extension() == ".gz" ? path.stem() : path).stem().string();
     if (read.ids.find(id) >= 0) {
       file.refuse("repeated_id", 0, "another file in the folder has the same name; rename one");
@@ -211,6 +232,14 @@ Collection read_collection(const fs::path& folder, const Names& excluded,
     read.ids.add(id);
     append_graph(arrays, read_graph(file, graph_options));
     read.files.push_back(file.finish());
+    for (const auto& [code, message] : of_file.warnings()) {
+      ++warnings.try_emplace(code, message, 0).first->second.second;
+    }
+  }
+  for (const auto& [code, seen] : warnings) {
+    const auto& [first, count] = seen;
+    monitor.warn(code,
+                 count == 1 ? first : fmt::format("{} (and {} more like it)", first, count - 1));
   }
   if (read.ids.size() == 0) {
     throw Error("empty_file", folder.string() + ": the folder has no files of graphs");

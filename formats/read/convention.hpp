@@ -40,7 +40,7 @@ class Convention {
     }
     if (way_ == Way::open && !std::isnan(reading.first) && reading.first != reading.second) {
       if (doubts_.empty()) doubted = {std::string(text), place.line};
-      doubts_.emplace_back(place.position, reading.second);
+      doubts_.emplace_back(place.position, reading);
     }
     return way_ == Way::second ? reading.second : reading.first;
   }
@@ -54,7 +54,10 @@ class Convention {
 
   void correct(std::span<double> values) {
     if (way_ == Way::second) {
-      for (const auto& [position, value] : doubts_) values[position] = value;
+      // A value may be the sum of several texts.
+      for (const auto& [position, both] : doubts_) {
+        values[position] = (values[position] - both.first) + both.second;
+      }
     }
     doubts_.clear();
   }
@@ -67,7 +70,7 @@ class Convention {
 
  private:
   Way way_;
-  std::vector<std::pair<Index, double>> doubts_;
+  std::vector<std::pair<Index, Reading>> doubts_;
 };
 
 }  // namespace graphad

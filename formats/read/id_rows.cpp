@@ -53,7 +53,7 @@ void for_each_json_line(InputFile& file, const Names& names, const RowVisitor& v
 
 }  // namespace
 
-IdRows::IdRows(InputFile& file, const IdTable* ids) : file_(file) {
+IdRows::IdRows(InputFile& file, const IdTable* ids) : file_(file), ids_(ids) {
   if (const auto head = trimmed(file.bytes.peek(64).substr(0, 64));
       head.starts_with('{') && trimmed(head.substr(1)).starts_with('"')) {
     names_ = keys_of(parse_json_line(peek_json_line(file, 1), file, 1));
@@ -80,7 +80,10 @@ void IdRows::for_each(const std::function<void(std::string_view, Cells, Index)>&
   const bool guarded = delimited_ && is_ranking();
   const auto visit_row = [&](Cells cells, Index line) {
     auto id = cells[id_column_];
-    if (guarded && id.starts_with('\'')) id.remove_prefix(1);
+    if (id.starts_with('\'') &&
+        (guarded || (ids_ != nullptr && ids_->find(id) < 0 && ids_->find(id.substr(1)) >= 0))) {
+      id.remove_prefix(1);
+    }
     if (id.empty()) return file_.reject(line, "the row has no id");
     ++file_.report.rows;
     visit(id, cells, line);

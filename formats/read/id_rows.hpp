@@ -24,6 +24,7 @@ class IdRows {
 
  private:
   InputFile& file_;
+  const IdTable* ids_;
   std::optional<RowReader> delimited_;
   Names names_;
   Index id_column_ = 0;

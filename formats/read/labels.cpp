@@ -10,6 +10,8 @@
 namespace graphad {
 namespace {
 
+constexpr Index most_classes = 1000;
+
 constexpr std::string_view yes_words = "1 true yes y t x bad";
 constexpr std::string_view no_words = "0 -1 false no n f good";
 constexpr std::string_view bad_words =
@@ -116,6 +118,13 @@ Classes classes_of(const CodedColumn& column, const std::string& positive, Monit
     if (used[i]) keys[i] = label_key(column.values[Index(i)]);
   }
   const auto distinct = sorted_keys(keys);
+  if (std::ssize(distinct) > most_classes) {
+    throw Error("too_large", fmt::format("column {} has more than 1000 different labels, the "
+                                         "limit; name the column of classes with --label-column",
+                                         in_quotes(column.name)));
+  }
+  if (distinct.empty())
+    monitor.warn("no_labels", fmt::format("column {} labels no row", in_quotes(column.name)));
   const bool two_senses = are_good_and_bad(distinct);
   IdTable places;
   for (const auto& key : distinct) places.add(key);
@@ -140,6 +149,14 @@ Classes classes_of(const CodedColumn& column, const std::string& positive, Monit
   if (classes.names.size() < 2)
     classes.names.emplace_back(classes.names[0] == "other" ? "rest" : "other");
   return classes;
+}
+
+/// A verdict of bad or good in the terms of the user's own classes.
+std::string_view verdict_as_label(std::string_view verdict, const std::string& positive) {
+  if (positive.empty()) return verdict;
+  const auto key = label_key(verdict);
+  if (key == "bad") return positive;
+  return key == "good" && labels_agree(positive, "good") ? "bad" : verdict;
 }
 
 bool is_trust_name(std::string_view name) { return is_in("trusted istrusted", plain_name(name)); }
@@ -175,6 +192,32 @@ std::vector<Index> find_label_columns(const IdRows& rows, const InputFile& file)
   return columns;
 }
 
+/// Empty columns for the file's labels, which lie at `places`. A bare list has no place.
+std::vector<CodedColumn> label_columns_in(const IdRows& rows, const Names& wanted,
+                                          const LabelTexts& earlier, std::vector<Index>& places,
+                                          const InputFile& file) {
+  std::vector<CodedColumn> columns;
+  for (const auto& name : wanted) {
+    const auto place = find_column(rows.names(), name);
+    if (place < 0) continue;
+    places.push_back(place);
+    columns.emplace_back(name);
+  }
+  if (!places.empty()) return columns;
+  places = find_label_columns(rows, file);
+  if (std::ssize(places) > most_classes) {
+    file.refuse("too_large", 0,
+                "has more than 1000 columns of labels, the limit; name some with --label-column");
+  }
+  for (const Index place : places) columns.emplace_back(rows.names()[place]);
+  if (places.size() > 1) return columns;
+  // Files of one column each speak of the same thing, whatever they call it.
+  columns.resize(1);
+  if (places.empty() || !rows.has_header()) columns[0].name = "label";
+  if (earlier.columns.size() == 1) columns[0].name = earlier.columns[0].name;
+  return columns;
+}
+
 }  // namespace
 
 Index LabelTexts::add(const CodedColumn& more) {
@@ -196,31 +239,19 @@ void read_labels(InputFile& file, const Names& wanted, IdTable& ids, bool add_id
   IdRows rows(file, &ids);
   const auto& names = rows.names();
   std::vector<Index> places;
-  std::vector<CodedColumn> columns;
-  for (const auto& name : wanted) {
-    if (find_column(names, name) < 0) continue;
-    places.push_back(find_column(names, name));
-    columns.emplace_back(name);
-  }
-  if (places.empty()) {
-    places = find_label_columns(rows, file);
-    for (const Index place : places) columns.emplace_back(names[place]);
-    // Files of one column each speak of the same thing, whatever they call it.
-    if (places.size() < 2) {
-      columns.resize(1);
-      if (labels.columns.size() == 1) columns[0].name = labels.columns[0].name;
-      if (columns[0].name.empty() || !rows.has_header()) {
-        columns[0].name = labels.columns.size() == 1 ? labels.columns[0].name : "label";
-      }
-    }
-  }
+  auto columns = label_columns_in(rows, wanted, labels, places, file);
   for (const Index place : places) file.report.roles.emplace_back("label", Names{names[place]});
   const auto trust = std::ranges::find_if(names, is_trust_name) - names.begin();
+
+  const bool has_verdicts = places.empty() || plain_name(names[places[0]]) == "verdict";
 
   Index absent = 0;
   std::string first_absent;
   rows.for_each([&](std::string_view id, Cells cells, Index line) {
-    const auto text_of = [&](std::size_t i) { return places.empty() ? "bad" : cells[places[i]]; };
+    const auto text_of = [&](std::size_t i) {
+      const auto text = places.empty() ? "bad" : cells[places[i]];
+      return has_verdicts ? verdict_as_label(text, labels.positive) : text;
+    };
     if (places.size() == 1 && text_of(0).empty()) return;
     const auto row = add_ids ? ids.add(id) : ids.find(id);
     if (row < 0) {

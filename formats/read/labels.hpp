@@ -8,8 +8,9 @@ namespace graphad {
 /// Labels as text, one column for each thing that is labelled. A column's rows are those of an
 /// IdTable.
 struct LabelTexts {
-  std::vector<CodedColumn> columns;
-  std::vector<std::uint8_t> trusted;  ///< Empty, or 1 where a label is beyond doubt.
+  std::string positive{};  ///< The bad class, if the user has named it.
+  std::vector<CodedColumn> columns{};
+  std::vector<std::uint8_t> trusted{};  ///< Empty, or 1 where a label is beyond doubt.
 
   /// Takes over the labels of `more`, and returns how many of them replace a different one.
   Index add(const CodedColumn& more);

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "formats/read/records.hpp"
+#include "formats/read/separators.hpp"
 #include "formats/read/times.hpp"
 
 namespace graphad {
@@ -13,16 +14,6 @@ namespace {
 constexpr std::size_t sample_bytes = 1 << 16;
 constexpr std::size_t most_title_rows = 40;
 
-struct SampleRow {
-  Names cells;
-  Index line = 0;
-
-  [[nodiscard]] Index count(bool (*test)(std::string_view)) const {
-    return std::ranges::count_if(cells, test);
-  }
-};
-
-bool is_filled(std::string_view cell) { return !cell.empty(); }
 bool has_digit(std::string_view cell) { return std::ranges::any_of(cell, is_digit); }
 bool is_figure(std::string_view cell) { return is_number(cell) || is_date(cell); }
 bool is_known_name(std::string_view cell) {
@@ -54,81 +45,6 @@ std::string_view peek_lines(ByteSource& bytes, Index wanted, std::size_t least_b
   }
 }
 
-/// The first rows, as one separator cuts them.
-struct Trial {
-  char separator = ',';
-  std::vector<SampleRow> rows;
-  Index width = 0;      ///< The commonest.
-  double agreeing = 0;  ///< The share of rows that have it.
-
-  Trial(std::string_view head, char its_separator, Index line) : separator(its_separator) {
-    std::string text = std::string(head) + '\n';
-    Records split;
-    RecordSplitter{separator, line}.split(text, split);
-    std::map<Index, Index> widths;
-    for (const auto& record : split.records) {
-      const auto cells = split[record];
-      if (rows.size() == sample_rows) break;
-      if (std::ranges::none_of(cells, is_filled) || is_comment(cells, separator, record.size))
-        continue;
-      rows.push_back({Names(cells.begin(), cells.end()), record.line});
-      ++widths[record.size];
-    }
-    for (const auto& [size, count] : widths) {
-      if (width == 0 || count >= widths[width]) width = size;
-    }
-    if (width > 0) agreeing = double(widths[width]) / double(rows.size());
-    // Titles may outnumber the rows of a short table.
-    if (width == 1 && separator != ' ' && rows.back().cells.size() > 1 &&
-        widths.rbegin()->second > 1) {
-      width = widths.rbegin()->first;
-    }
-  }
-
-  [[nodiscard]] bool all_rows(const std::function<bool(const Names&)>& test) const {
-    return !rows.empty() && std::ranges::all_of(rows, test, &SampleRow::cells);
-  }
-  [[nodiscard]] bool has_dictionary() const {
-    return all_rows([](const Names& cells) {
-      return cells.size() >= 3 && cells[2].starts_with('{') && cells.back().ends_with('}');
-    });
-  }
-};
-
-/// Whether blanks separate the fields, although another separator also cuts every line.
-bool blanks_are_better(const Trial& blanks, const Trial& other) {
-  if (blanks.has_dictionary()) return true;
-  if (blanks.width <= other.width || blanks.agreeing < other.agreeing) return false;
-  if (other.separator == ',') {  // "a b 1,5"
-    return other.width == 2 && std::ranges::all_of(blanks.rows.back().cells, [](const auto& cell) {
-             return cell.find(',') == std::string::npos || is_number(cell);
-           });
-  }
-  return other.separator == '\t' &&
-         blanks.all_rows([](const Names& cells) { return std::ranges::all_of(cells, is_number); });
-}
-
-Trial best_trial(std::string_view head, char given, const Expected& expected, Index line) {
-  if (given != 0) {
-    if (Trial trial(head, given, line); trial.width > 1) return trial;
-  }
-  Trial best(head, '\t', line);
-  for (const char separator : {';', '|', ','}) {
-    Trial trial(head, separator, line);
-    if (trial.width > 1 && (best.width < 2 || trial.agreeing > best.agreeing))
-      best = std::move(trial);
-  }
-  Trial blanks(head, ' ', line);
-  if (best.width > 1)
-    return blanks_are_better(blanks, best) && !best.has_dictionary() ? blanks : best;
-  // In a list of ids, "Ann Lee" is one.
-  const bool spaced_ids = expected.content == Expected::Content::list && expected.ids != nullptr &&
-                          std::ranges::any_of(best.rows, [&](const SampleRow& row) {
-                            return expected.ids->find(row.cells[0]) >= 0;
-                          });
-  return blanks.width > 1 && !spaced_ids ? blanks : Trial(head, ',', line);
-}
-
 /// Takes comments, blank lines and "sep=;" from the top. Returns the separator that this names.
 char read_preamble(InputFile& file, Layout& layout) {
   char separator = 0;
@@ -144,6 +60,9 @@ char read_preamble(InputFile& file, Layout& layout) {
       separator = hint.size() > 4 ? hint[4] : '\t';
     } else if (marked &&
                (line.find_first_of(",;|\t") == std::string_view::npos || line[1] == ' ')) {
+      if (raw.size() > largest_field) {
+        file.refuse("too_large", layout.first_line, "a comment is longer than 1 MiB, the limit");
+      }
       if (layout.comments.size() < sample_rows) layout.comments.emplace_back(line);
     } else if (!line.empty() || rest.empty()) {
       return separator;
@@ -187,7 +106,7 @@ void refuse_other_formats(InputFile& file) {
 
 /// Passes over a title and export details: the row that has most known names, else the first full
 /// one.
-std::size_t first_table_row(const Trial& trial) {
+std::size_t first_table_row(const SeparatorTrial& trial) {
   const auto candidates = std::min(trial.rows.size(), most_title_rows);
   Index fullest = 0;
   for (const auto& row : trial.rows) fullest = std::max(fullest, row.count(is_filled));
@@ -276,7 +195,8 @@ bool is_header(const SampleRow& top, const Layout& below, const Expected& expect
 /// As NumPy and SNAP write it: the last comment names the columns.
 Names header_in_comment(const Layout& layout, Index width) {
   if (layout.comments.empty()) return {};
-  const Trial trial(std::string_view(layout.comments.back()).substr(1), layout.separator, 1);
+  const SeparatorTrial trial(std::string_view(layout.comments.back()).substr(1), layout.separator,
+                             1);
   if (trial.width != width || trial.rows.empty() || trial.rows[0].count(is_known_name) < 2)
     return {};
   return trial.rows[0].cells;
@@ -286,7 +206,11 @@ void take_sample(Layout& layout, std::span<const SampleRow> rows, Index width) {
   constexpr Index most_cells = 1 << 18;
   layout.sample.clear();
   for (const auto& row : rows.first(std::min<std::size_t>(rows.size(), 2 + most_cells / width))) {
-    layout.sample.emplace_back(row.cells).resize(width);
+    auto& cells = layout.sample.emplace_back(row.cells);
+    for (std::size_t i = 3; layout.dictionary && i < cells.size(); ++i) {
+      cells[2] += layout.separator + cells[i];
+    }
+    cells.resize(width);
   }
 }
 

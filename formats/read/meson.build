@@ -1,4 +1,4 @@
-formats_sources += files(
+read_sources = files(
   'byte_source.cpp',
   'collection.cpp',
   'column_names.cpp',
@@ -18,6 +18,7 @@ formats_sources += files(
   'numbers.cpp',
   'records.cpp',
   'row_reader.cpp',
+  'separators.cpp',
   'stages.cpp',
   'table.cpp',
   'table_encoding.cpp',
@@ -25,3 +26,4 @@ formats_sources += files(
   'times.cpp',
   'xml_reader.cpp',
 )
+formats_sources += read_sources

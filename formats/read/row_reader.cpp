@@ -105,17 +105,17 @@ bool RowReader::keep_unusual(RowBlock& block, Record& record) {
            })))) {
     cells = cells.first(cells.size() - 1);
   }
+  if (std::ssize(cells) != width && is_totals(cells)) {
+    count_totals(record.line);
+    return false;
+  }
   if (std::ssize(cells) < least_width_ || std::ssize(cells) > width) {
-    if (is_totals(cells)) {
-      count_totals(record.line);
-    } else {
-      file_.reject(
-          record.line,
-          fmt::format(
-              "the row that starts with {} has {}, not {}{}", in_quotes(cells[0]),
-              counted(std::ssize(cells), "field"), width,
-              std::ssize(cells) > width ? " (a value that holds the separator needs quotes)" : ""));
-    }
+    file_.reject(
+        record.line,
+        fmt::format(
+            "the row that starts with {} has {}, not {}{}", in_quotes(cells[0]),
+            counted(std::ssize(cells), "field"), width,
+            std::ssize(cells) > width ? " (a value that holds the separator needs quotes)" : ""));
     return false;
   }
   if (std::ssize(cells) < width) {
@@ -151,7 +151,8 @@ void RowReader::for_each(const RowVisitor& visit) {
 
 bool RowReader::is_totals(Cells cells) {
   const auto filled = std::ranges::find_if(cells, [](auto cell) { return !cell.empty(); });
-  return filled != cells.end() && filled->size() <= 12 && is_letter(filled->front()) &&
+  return filled != cells.end() && filled->size() <= 12 &&
+         std::string_view("gstGST").find(filled->front()) != std::string_view::npos &&
          is_in("total totals grandtotal subtotal sum summe gesamt totale totaal",
                plain_name(*filled));
 }

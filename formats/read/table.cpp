@@ -85,9 +85,10 @@ class TableReader {
       taken[require_column(layout_.names, name, "--drop", file)] = true;
     }
     if (options.encoding != nullptr) {
-      for (const auto& code : options.encoding->columns()) {
-        const auto column = find_encoded_column(layout_.names, code.name);
-        if (column >= 0) add_column(column, code.name, code.kind());
+      const auto places = options.encoding->places_in(layout_.names);
+      for (std::size_t i = 0; i < places.size(); ++i) {
+        const auto& code = options.encoding->columns()[i];
+        if (places[i] >= 0) add_column(places[i], code.name, code.kind());
       }
       return;
     }
@@ -97,7 +98,7 @@ class TableReader {
     }
     for (Index column = 0; column < layout_.width(); ++column) {
       if (taken[column]) continue;
-      add_column(column, layout_.names[column],
+      add_column(column, feature_column_name(layout_.names, column),
                  as_text.contains(column) ? Kind::categories : kind_in_sample(column));
     }
   }

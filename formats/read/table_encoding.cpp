@@ -72,16 +72,24 @@ const char* reason_to_leave_out(const TableColumn& column, std::span<const doubl
   return nullptr;
 }
 
-/// In alphabetical order, so that the order of the rows does not matter.
+/// In alphabetical order, so that the order of the rows does not matter. Nor does case.
 Names commonest_categories(const CodedColumn& column) {
   std::vector<Index> counts(column.values.size());
   for (const auto code : column.codes.span()) {
     if (code >= 0) ++counts[code];
   }
-  std::vector<std::pair<Index, std::string_view>> ranked;
+  using Ranked = std::pair<Index, std::string_view>;
+  std::map<std::string, Ranked> folded;
   for (Index code = 0; code < std::ssize(counts); ++code) {
-    if (counts[code] > 0) ranked.emplace_back(-counts[code], column.values[code]);
+    if (counts[code] == 0) continue;
+    const auto text = column.values[code];
+    auto& [rank, name] = folded.try_emplace(lower_case(text), 0, text).first->second;
+    rank -= counts[code];
+    name = std::min(name, text);
   }
+  std::vector<Ranked> ranked;
+  ranked.reserve(folded.size());
+  for (const auto& entry : folded) ranked.push_back(entry.second);
   std::ranges::sort(ranked);
   Names names;
   for (Index i = 0; i < std::min(most_categories, std::ssize(ranked)); ++i) {
@@ -93,7 +101,8 @@ Names commonest_categories(const CodedColumn& column) {
 
 /// Its width if the category is not one of the column's.
 Index place_of_category(const TableEncoding::Column& column, std::string_view text) {
-  return std::ranges::find(column.categories, text) - column.categories.begin();
+  return std::ranges::find(column.categories, lower_case(text), lower_case) -
+         column.categories.begin();
 }
 
 std::string lack_of_column(const std::string& name) {
@@ -222,6 +231,23 @@ const TableEncoding::Column* TableEncoding::find(const std::string& name) const 
   return found == places_.end() ? nullptr : &columns_[found->second];
 }
 
+std::vector<Index> TableEncoding::places_in(const Names& names) const {
+  std::unordered_map<std::string, Index> exact;
+  std::unordered_map<std::string, Index> folded;
+  for (Index place = 0; place < std::ssize(names); ++place) {
+    exact.emplace(feature_column_name(names, place), place);
+    folded.emplace(lower_case(names[place]), place);
+  }
+  std::vector<Index> places;
+  places.reserve(columns_.size());
+  for (const auto& column : columns_) {
+    places.push_back(exact.contains(column.name)
+                         ? exact[column.name]
+                         : folded.try_emplace(lower_case(column.name), -1).first->second);
+  }
+  return places;
+}
+
 Texts TableEncoding::feature_names() const {
   Texts names;
   for (const auto& column : columns_) {
@@ -270,10 +296,9 @@ Value TableEncoding::encode(std::span<const TableColumn> columns,
 }
 
 RowEncoder::RowEncoder(const TableEncoding& encoding, const Names& names, InputFile& file)
-    : encoding_(encoding), file_(file) {
+    : encoding_(encoding), file_(file), places_(encoding.places_in(names)) {
   for (const auto& column : encoding.columns()) {
-    places_.push_back(find_encoded_column(names, column.name));
-    if (places_.back() < 0) file.refuse("no_such_column", 0, lack_of_column(column.name));
+    if (places_[numbers_.size()] < 0) file.refuse("no_such_column", 0, lack_of_column(column.name));
     // A row cannot wait for later ones to settle the decimal mark.
     numbers_.emplace_back(file.options.decimal == Way::open ? Way::first : file.options.decimal);
   }
@@ -299,10 +324,8 @@ bool RowEncoder::encode(Cells cells, Index line, std::span<double> features) {
   return true;
 }
 
-Index find_encoded_column(const Names& names, const std::string& name) {
-  auto found = std::ranges::find(names, name);
-  if (found == names.end()) found = std::ranges::find(names, lower_case(name), lower_case);
-  return found == names.end() ? -1 : found - names.begin();
+std::string feature_column_name(const Names& names, Index column) {
+  return column > 0 && names[column].empty() ? fmt::format("column {}", column + 1) : names[column];
 }
 
 std::optional<double> read_feature(NumberReader& reader, std::string_view text, Place place,
@@ -310,8 +333,9 @@ std::optional<double> read_feature(NumberReader& reader, std::string_view text, 
   double number = reader.read(text, place);
   if (std::isnan(number)) number = parse_truth(text);
   if (!std::isnan(number) || means_missing(text)) return number;
-  file.reject(place.line, fmt::format("column {} holds {}, which {}", in_quotes(column),
-                                      in_quotes(text), reader.fault(text)));
+  file.reject(place.line, fmt::format("column {} holds {}, which {} (--drop leaves a column out, "
+                                      "and --category reads it as text)",
+                                      in_quotes(column), in_quotes(text), reader.fault(text)));
   return {};
 }
 

@@ -37,6 +37,8 @@ class TableEncoding {
   /// Null if there is none.
   [[nodiscard]] const Column* find(const std::string& name) const;
   [[nodiscard]] bool uses(const std::string& name) const { return find(name) != nullptr; }
+  /// Where each column is among a file's, whatever its case; -1 if it is not there.
+  [[nodiscard]] std::vector<Index> places_in(const Names& names) const;
   [[nodiscard]] Texts feature_names() const;
 
   /// Features from the columns of these names. Warns of missing values and unseen categories.
@@ -70,8 +72,8 @@ class RowEncoder {
 [[nodiscard]] std::vector<Index> table_id_columns(const Layout& layout, const TableOptions& options,
                                                   InputFile& file);
 
-/// By name, whatever its case; -1 if there is none.
-[[nodiscard]] Index find_encoded_column(const Names& names, const std::string& name);
+/// Its name, or "column N" if it has none. A first column with no name holds row numbers.
+[[nodiscard]] std::string feature_column_name(const Names& names, Index column);
 
 /// One cell of a column of numbers: NaN if it is missing, and nothing if the row was rejected.
 [[nodiscard]] std::optional<double> read_feature(NumberReader& reader, std::string_view text,

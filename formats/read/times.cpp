@@ -203,6 +203,11 @@ double time_from_digits(double number) {
          clock_seconds(pair(1e4), pair(1e2), pair(1));
 }
 
+/// From 1970 to 2099.
+bool could_be_spreadsheet_days(std::span<const double> numbers) {
+  return std::ranges::all_of(numbers, [](double n) { return n > 25569 && n < 73051; });
+}
+
 }  // namespace
 
 WrittenDate parse_date(std::string_view text) {
@@ -232,7 +237,10 @@ TimeUnit time_unit_of(std::span<const double> numbers, bool named_date) {
     return TimeUnit::digits;
   }
   const double typical = typical_values({numbers.data(), std::ssize(numbers), 1})[0];
-  if (named_date && typical > 25569 && typical < 73051) return TimeUnit::spreadsheet_days;
+  if (could_be_spreadsheet_days(numbers) &&
+      (named_date || std::ranges::any_of(numbers, [](double n) { return n != std::floor(n); }))) {
+    return TimeUnit::spreadsheet_days;
+  }
   // Each unit takes the numbers that it puts between 1979 and 2128.
   double scale = 1;
   for (const auto unit :
@@ -312,6 +320,11 @@ bool TimeReader::finish(std::span<double> values, std::string_view column, char 
                              "dates as digits",
                              "spreadsheet days"};
   file.report.dialect.emplace_back("times", words[std::size_t(unit)]);
+  if (!values.empty() && could_be_spreadsheet_days(values)) {
+    file.warn("time_unit_assumed", fmt::format("took the numbers in column {} for {}; to be sure, "
+                                               "save dates as text such as 2024-03-14",
+                                               in_quotes(column), words[std::size_t(unit)]));
+  }
   if (unit > TimeUnit::seconds) {
     for (double& value : values) value = time_from(value, unit);
   }

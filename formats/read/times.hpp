@@ -28,7 +28,8 @@ enum class TimeUnit : std::uint8_t {
   spreadsheet_days,  ///< Since the end of 1899.
 };
 
-/// By their size. Spreadsheet days look like steps, so they need a column that is `named_date`.
+/// By their size. Spreadsheet days look like steps, so they need a time of day or a column that is
+/// `named_date`.
 [[nodiscard]] TimeUnit time_unit_of(std::span<const double> numbers, bool named_date);
 /// Unix seconds, or the same number for steps.
 [[nodiscard]] double time_from(double number, TimeUnit unit);

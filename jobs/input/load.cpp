@@ -19,7 +19,10 @@ namespace {
 class Loader {
  public:
   Loader(InputOptions options, const Value* encoding, const InMemory& memory, Monitor& monitor)
-      : options_(std::move(options)), memory_(memory), monitor_(monitor) {
+      : options_(std::move(options)),
+        memory_(memory),
+        monitor_(monitor),
+        labels_{options_.positive} {
     if (encoding != nullptr)
       options_.table.encoding = &encoding_.emplace(TableEncoding::of(*encoding));
   }
@@ -59,6 +62,11 @@ class Loader {
         auto more = file.frame != nullptr && memory_.at(path)->nodes
                         ? read_frame_graph(file, *memory_.at(path), options_.graph)
                         : read_graph(file, options_.graph);
+        const auto same = std::ranges::find(files_, file.bytes.checksum(), &FileReport::checksum);
+        if (same != files_.end()) {
+          file.warn("file_repeated",
+                    "has the same bytes as " + same->path + ", so its edges count twice");
+        }
         if (edges_) return edges_->append(more, file);
         edges_ = std::move(more);
       });
@@ -73,6 +81,13 @@ class Loader {
       warn_of_currencies(edges, monitor_);
     } else {
       read(filters.rates, [&](InputFile& file) { convert_currencies(edges, file); });
+    }
+
+    const auto negative =
+        std::ranges::count_if(edges.amount.span(), [](double a) { return a < 0; });
+    if (negative > 0) {
+      monitor_.warn("negative_amounts",
+                    "kept " + counted(negative, "edge") + " with a negative amount");
     }
 
     auto attributes = table_of(edges.node_attributes, edges.ids.size(), options_.table, monitor_);

@@ -59,3 +59,6 @@ if get_option('tests') and not meson.is_subproject()
   subdir('tests')
   subdir('benchmarks')
 endif
+if get_option('fuzzers')
+  subdir('tests/fuzz')
+endif

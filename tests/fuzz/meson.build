@@ -1,0 +1,31 @@
+# Only clang has libFuzzer; `./dev fuzz` configures a build for it.
+# The readers need little of the library, and the rest is slow to compile under sanitizers.
+fuzz_needs = [dependency('expat'), dependency('zlib'), eigen, fmt, json, openmp]
+fuzz_targets = static_library(
+  'fuzz_targets',
+  read_sources,
+  files(
+    '../../formats/model_file.cpp',
+    '../../formats/write/output_file.cpp',
+    '../../libgraphad/src/host/json.cpp',
+    '../../libgraphad/src/host/monitor.cpp',
+    '../../libgraphad/src/host/value.cpp',
+    '../../libgraphad/src/support/parallel.cpp',
+    '../../libgraphad/src/support/statistics.cpp',
+    'targets.cpp',
+  ),
+  include_directories: [root_include, private_include],
+  dependencies: fuzz_needs,
+)
+fuzzers = []
+foreach name : ['edges', 'graphml', 'model', 'tables']
+  fuzzers += executable(
+    'fuzz_' + name,
+    'main.cpp',
+    cpp_args: '-DFUZZ_TARGET=' + name,
+    link_args: '-fsanitize=fuzzer',
+    link_with: fuzz_targets,
+    include_directories: root_include,
+  )
+endforeach
+alias_target('fuzzers', fuzzers)

@@ -1,0 +1,154 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <unistd.h>
+#include <zlib.h>
+
+#include <cmath>
+#include <fstream>
+
+#include "formats/model_file.hpp"
+#include "formats/read/collection.hpp"
+#include "formats/read/graph_formats.hpp"
+#include "formats/read/labels.hpp"
+#include "formats/read/table_encoding.hpp"
+
+namespace graphad::fuzz {
+namespace {
+
+void promise(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+template <class Work>
+void unless_refused(const Work& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    promise(error.kind() == Error::Kind::input, "bad bytes are the user's mistake");
+  }
+}
+
+/// The last byte chooses the options, and a line end chooses the defaults.
+struct Sample {
+  explicit Sample(std::string_view bytes)
+      : choice(bytes.empty() ? 0U : static_cast<unsigned char>(bytes.back() ^ '\n')),
+        file("sample", {std::string(bytes)},
+             {.encoding = choice == 0xFF ? "utf-16" : "",
+              .skip_invalid = (choice & 1U) != 0,
+              .header = Way((choice >> 1U) % 3),
+              .decimal = Way((choice >> 3U) % 3),
+              .date_order = Way((choice >> 5U) % 3)},
+             monitor) {}
+
+  unsigned choice;
+  Monitor monitor{{.threads = 1}};
+  InputFile file;
+};
+
+bool all_finite(std::span<const double> values) {
+  return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+}
+
+void check_labels(const CodedColumn& texts, const std::shared_ptr<const Rows>& rows,
+                  Monitor& monitor) {
+  const auto value = labels_of(texts, "", rows, monitor);
+  const auto labels = value.labels();
+  promise(labels.classes.size() >= 2 && labels.positive < labels.classes.size(), "two classes");
+  for (const auto label : labels.label) promise(label < labels.classes.size(), "a known class");
+}
+
+void check_table(const Table& table, const IdTable& ids, Monitor& monitor) {
+  const auto rows = std::make_shared<Rows>();
+  for (Index row = 0; row < ids.size(); ++row) rows->ids.push_back(ids[row]);
+  for (const auto& column : table.labels) check_labels(column, rows, monitor);
+  const auto saved = TableEncoding::learn(table.columns, ids.size(), {}, {}, monitor).save();
+  const auto features = TableEncoding::of(saved).encode(table.columns, rows, monitor);
+  promise(all_finite(features.features().values.flat()), "finite features");
+}
+
+void check_graph(std::string_view bytes, EdgeList (*read)(InputFile&, const GraphOptions&)) {
+  unless_refused([&] {
+    Sample sample(bytes);
+    const auto graph = read(sample.file, {.label_columns = {"label"}});
+    sample.file.finish();
+    promise(graph.target.size() == graph.size() && graph.origins.size() == graph.size(), "sizes");
+    for (const auto* values : {&graph.amount, &graph.count, &graph.time}) {
+      promise(values->empty() || values->size() == graph.size(), "a value for each edge");
+      promise(all_finite(values->span()), "finite values");
+    }
+    for (Index edge = 0; edge < graph.size(); ++edge) {
+      for (const auto end : {graph.source[edge], graph.target[edge]}) {
+        promise(end >= 0 && end < graph.ids.size() && !graph.ids[end].empty(), "a named node");
+      }
+      promise(graph.origins.at(edge).line > 0, "a line");
+    }
+    const TableOptions options{.label_columns = {"label"}};
+    check_table(table_of(graph.node_attributes, graph.ids.size(), options, sample.monitor),
+                graph.ids, sample.monitor);
+    for (const auto& column : graph.labels) {
+      std::ignore = labels_of_ends(column, graph, "", sample.monitor);
+    }
+  });
+}
+
+void check_folder(std::string_view bytes) {
+  const auto folder =
+      std::filesystem::temp_directory_path() / ("graphad-fuzz-" + std::to_string(getpid()));
+  std::filesystem::create_directory(folder);
+  auto parts = pieces_of(bytes, '\f');
+  parts.resize(3);
+  const std::array names{"X_A.txt", "X_graph_indicator.txt", "X_node_labels.txt"};
+  for (std::size_t i = 0; i < names.size(); ++i) std::ofstream(folder / names[i]) << parts[i];
+  unless_refused([&] {
+    Sample sample(bytes);
+    const auto read = read_collection(folder, {}, {}, sample.file.options, sample.monitor);
+    const auto nodes = read.arrays.vector<Index>("node_start");
+    const auto starts = read.arrays.vector<Index>("edge_start");
+    const auto targets = read.arrays.vector<std::int32_t>("target");
+    for (Index graph = 0; graph < read.ids.size(); ++graph) {
+      for (Index edge = starts[graph]; edge < starts[graph + 1]; ++edge) {
+        promise(targets[edge] < nodes[graph + 1] - nodes[graph], "an edge inside its graph");
+      }
+    }
+  });
+  std::filesystem::remove_all(folder);
+}
+
+}  // namespace
+
+void edges(std::string_view bytes) { check_graph(bytes, read_graph); }
+
+void graphml(std::string_view bytes) { check_graph(bytes, read_graphml); }
+
+void tables(std::string_view bytes) {
+  if (std::ranges::count(bytes, '\f') == 2) return check_folder(bytes);
+  unless_refused([&] {
+    Sample sample(bytes);
+    const auto table = read_table(sample.file, {.label_columns = {"label"}});
+    check_table(table, table.ids, sample.monitor);
+  });
+  unless_refused([&] {
+    Sample sample(bytes);
+    IdTable ids;
+    LabelTexts labels;
+    read_labels(sample.file, {}, ids, true, labels);
+    const auto rows = std::make_shared<const Rows>(Rows{"rows", std::move(ids).release()});
+    for (const auto& column : labels.columns) check_labels(column, rows, sample.monitor);
+  });
+}
+
+void model(std::string_view bytes) {
+  unless_refused([&] { std::ignore = parse_model_file(bytes, "sample"); });
+  // With a right checksum, or no mutation would get past it.
+  std::string sealed(bytes);
+  const auto checksum =
+      std::uint32_t(crc32_z(0, reinterpret_cast<const Bytef*>(sealed.data()), sealed.size()));
+  sealed.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
+  unless_refused([&] {
+    for (const auto& [owner, part] : parse_model_file(sealed, "sample").parts) {
+      if (owner == "input") std::ignore = TableEncoding::of(part).feature_names();
+    }
+  });
+}
+
+}  // namespace graphad::fuzz

@@ -1,0 +1,10 @@
+sources = files(
+  '../fuzz/targets.cpp',
+  'corpus_test.cpp',
+  'dialects_test.cpp',
+  'parts_test.cpp',
+)
+needs = declare_dependency(
+  dependencies: formats,
+  compile_args: '-DFUZZ_CORPUS="@0@"'.format(meson.project_source_root() / 'tests/fuzz/corpus'),
+)

@@ -28,6 +28,11 @@ std::string shape_of(const Loaded& loaded) {
 std::string kind_of_labels(const Loaded& loaded) {
   if (loaded.labels.empty()) return "none";
   const auto labels = loaded.labels.front().labels.labels();
+  // A collection's classifiers need a bad example; until there is one, planted patterns do better.
+  if (loaded.subgraphs && labels.classes.size() == 2 && labels.positive >= 0 &&
+      std::ranges::count(labels.label, labels.positive) == 0) {
+    return "none";
+  }
   const auto bad_or_unknown = [&](auto label) { return label < 0 || label == labels.positive; };
   return std::ranges::all_of(labels.label, bad_or_unknown) ? "known" : "classes";
 }

@@ -26,6 +26,7 @@ Index sparsity_of(const Call& call, Index automatic, Index atoms, Index dimensio
 }
 
 Index inexact_sparsity_of(const Call& call, Index automatic, Index atoms, Index dimension) {
+  if (dimension == 0) return 0;  // All rows are equal, and no setting could tell them apart.
   const Index sparsity =
       sparsity_of(call, std::clamp<Index>(dimension - 1, 0, automatic), atoms, dimension);
   if (sparsity > 0 && sparsity == dimension) {

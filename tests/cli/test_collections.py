@@ -33,6 +33,16 @@ def test_with_no_labels_rings_and_cliques_come_first(graphs):
     assert precision_at_20(detect(graphs), graphs) >= 0.5
 
 
+def test_good_labels_alone_and_equal_graphs_are_no_obstacle():
+    Path("equal").mkdir()
+    Path("equal/x_A.txt").write_text("1, 2\n3, 4\n5, 6\n")
+    Path("equal/x_graph_indicator.txt").write_text("1\n1\n2\n2\n3\n3\n")
+    Path("labels.csv").write_text("id,label\n1,0\n")
+    scores = detect("equal", "--labels", "labels.csv")
+    assert [row["id"] for row in scores] == ["2", "3", "1"]
+    assert len({row["score"] for row in scores}) == 1
+
+
 def test_known_bad_graphs_lead_to_more(graphs):
     Path("known.csv").write_text("\n".join(["id", *bad_in(graphs / "labels.csv")]))
     assert precision_at_20(detect(graphs, "--labels", "known.csv"), graphs) >= 0.7

@@ -3,6 +3,15 @@
 #include "support/classes.hpp"
 
 namespace graphad::baselines {
+namespace {
+
+/// With few columns the trees are much alike, so their mean does little to dilute a wrong label.
+Index leaf_size(const Call& call, Index columns) {
+  if (!call.is("leaf", "auto")) return call.integer("leaf");
+  return std::max<Index>(3, 16 / std::max<Index>(columns, 2));
+}
+
+}  // namespace
 
 void run_random_forest(const Call& call) {
   const auto points = call.input("features").features().values;
@@ -14,7 +23,7 @@ void run_random_forest(const Call& call) {
     require_classes(labels);
     put_classes(model, labels);
     const ForestOptions options{.trees = call.integer("trees"),
-                                .leaf = call.integer("leaf"),
+                                .leaf = leaf_size(call, points.columns),
                                 .sample = call.integer("sample"),
                                 .seed = call.seed()};
     drawn = grow_forest(points, labels.label, labels.classes.size(), options, workers, model);

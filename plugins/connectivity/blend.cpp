@@ -1,6 +1,7 @@
 // A weighted mean of several kinds of evidence, which favours those that best predict the labels.
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 #include "plugins/connectivity/shares.hpp"
@@ -10,16 +11,24 @@
 namespace graphad::connectivity {
 namespace {
 
-/// The mean squared distance from the labelled rows' shares to their one-hot labels.
+/// The mean squared distance from the labelled rows' shares to their one-hot labels: the least,
+/// with the shares raised to the powers 1, 2 and 4. A source that is right but timid then loses
+/// nothing.
 double brier_score(ConstMatrix shares, std::span<const std::int32_t> label) {
   const auto rows = labelled_rows(label);
-  double sum = 0;
+  std::array<double, 3> sums{};
+  std::vector<double> powers(shares.columns);
   for (const auto row : rows) {
-    for (Index c = 0; c < shares.columns; ++c) {
-      sum += std::pow(shares(row, c) - (c == label[row] ? 1 : 0), 2);
+    std::ranges::copy(shares.row(row), powers.begin());
+    for (double& sum : sums) {
+      const double total = std::accumulate(powers.begin(), powers.end(), 0.0);
+      for (Index c = 0; c < shares.columns; ++c) {
+        sum += std::pow(powers[c] / total - (c == label[row] ? 1 : 0), 2);
+        powers[c] *= powers[c];
+      }
     }
   }
-  return sum / double(rows.size());
+  return std::ranges::min(sums) / double(rows.size());
 }
 
 /// In proportion to exp(-selectivity (error / least error - 1)).

@@ -36,7 +36,7 @@ TEST_CASE("a rare value keeps its own bin beside a common one, even one bit away
     data.points(i, 0) = data.label[i] == 1 ? std::nextafter(0.3, 0.0) : 0.3;
     data.points(i, 1) = 7;
   }
-  const auto learnt = run("random_forest", data.inputs(), {.with = R"({"trees": 40})"});
+  const auto learnt = run("random_forest", data.inputs(), {.with = R"({"trees": 40, "leaf": 3})"});
   CHECK(agreement(learnt["evidence"].matrix("values"), data.label) == 1);
 }
 

@@ -95,6 +95,13 @@ def test_class_outlier_methods_find_the_outliers_of_core_instead(cores, method):
     assert mean_on_top(cores, "anomaly", "--method", method) <= 1
 
 
+def test_the_anomalies_of_core_are_flagged_and_nothing_else(cores):
+    for folder in cores:
+        ranked = audit("--table", folder / "table.csv", "--labels", folder / "labels.csv")
+        wrong = ids(row for row in rows(folder / "truth.csv") if row["label"] == "1")
+        assert ids(row for row in ranked if row["flag"] == "1") == wrong
+
+
 def test_lambda_is_what_keeps_outliers_down(cores):
     flags = ["--method", "connectivity", "--set", "knn_graph.clip=none"]
     scores = core_scores(cores[0], *flags)

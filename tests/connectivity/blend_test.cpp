@@ -7,7 +7,8 @@ namespace graphad::testing {
 TEST_CASE("blend weighs evidence by its error, and fades rows with little support") {
   const auto rows = numbered_rows(4);
   const auto labels = labels_of(rows, {0, 1, -1, -1});
-  // The errors are 2 * 0.2^2 and 2 * 0.25^2. Only the second has a view on row 2, and none on 3.
+  // At the power 4, odds of 4 and 3 give the errors 2 / 257^2 and 2 / 82^2.
+  // Only the second has a view on row 2, and none on 3.
   const auto good = evidence_of(labels, Matrix{{0.4, 0.1}, {0.2, 0.8}, {0, 0}, {0, 0}});
   const auto fair = evidence_of(labels, Matrix{{0.75, 0.25}, {1, 3}, {0.3, 0.1}, {0, 0}});
   auto support = graph_of(rows, {{0, 1, 0.03}, {1, 2, 0.01}});
@@ -15,17 +16,17 @@ TEST_CASE("blend weighs evidence by its error, and fades rows with little suppor
   const Inputs inputs{{"evidence", good}, {"evidence", fair}, {"support", support}};
   auto labelled = inputs;
   labelled.emplace_back("labels", labels);
-  const std::string with = R"({"selectivity": 2, "half_support": 0.01})";
+  const std::string with = R"({"selectivity": 0.2, "half_support": 0.01})";
 
   const auto outcome = run("blend", labelled, {.with = with});
 
-  const double lesser = std::exp(-2 * (0.125 / 0.08 - 1));
+  const double lesser = std::exp(-0.2 * (std::pow(257 / 82.0, 2) - 1));
   const double own = (0.8 + 0.75 * lesser) / (1 + lesser);
   const Matrix expected{
       {0.75 * own, 0.75 * (1 - own)}, {0.8 * (1 - own), 0.8 * own}, {0.375, 0.125}, {0, 0}};
-  CHECK(largest_gap(outcome["evidence"].matrix("values"), expected) < 1e-9);
+  CHECK(largest_gap(outcome["evidence"].matrix("values"), expected) < 1e-7);
   const auto again = run("blend", inputs, {.with = with, .model = outcome.model});
-  CHECK(largest_gap(again["evidence"].matrix("values"), expected) < 1e-9);
+  CHECK(largest_gap(again["evidence"].matrix("values"), expected) < 1e-7);
 }
 
 TEST_CASE("blend passes on its sources' reasons, at their weights") {

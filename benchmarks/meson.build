@@ -11,6 +11,9 @@ programs += executable(
   files('../tests/support/steps.cpp', 'graph_trials.cpp'),
   include_directories: root_include,
   dependencies: [host, numerics],
+  build_by_default: false,
+)
+programs += executable(
   'load_graph',
   'load_graph.cpp',
   dependencies: jobs,

@@ -79,7 +79,7 @@ Links weighted_links(const Call& call, Index reference_rows) {
   const double unit = model.scalar("weighting.unit");
   for (double& weight : weights) {
     weight *= unit;
-    if (!(weight >= 0 && std::isfinite(weight))) {
+    if (weight < 0 || !std::isfinite(weight)) {
       throw Error("bad_model", "the model gives a link a weight out of range; fit it again");
     }
   }

@@ -66,7 +66,7 @@ Matrix solve_small(const QuantisedSystem& system) {
   // Taking nodes by rising degree leaves most of the rows' entries at zero.
   std::vector<Index> order(n), place(n);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](Index node) { return system.graph.degree(node); });
+  std::ranges::sort(order, {}, [&](Index a) { return std::pair(system.graph.degree(a), a); });
   for (Index i = 0; i < n; ++i) place[order[i]] = i;
 
   Matrix rows(n, n + 1 + right.columns);

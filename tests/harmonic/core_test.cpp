@@ -46,6 +46,7 @@ struct Core {
   [[nodiscard]] Index anomalies_on_top(const Outcome& outcome) const {
     const ConstMatrix evidence = outcome["evidence"].matrix("values");
     std::vector<std::pair<double, bool>> ranked;
+    ranked.reserve(points.rows);
     for (Index i = 0; i < points.rows; ++i) {
       ranked.emplace_back(-evidence(i, 1 - label[i]), i >= first_anomaly && i < first_outlier);
     }

@@ -60,7 +60,7 @@ Matrix place_centres(ConstMatrix rows, std::span<const std::int32_t> among,
   const auto region = k_means(centres, 1 + count / cells_in_run, 2, 1).of;
   std::vector<std::int32_t> order(centres.rows);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::int32_t cell) { return region[cell]; });
+  std::ranges::sort(order, {}, [&](std::int32_t cell) { return std::pair(region[cell], cell); });
   return take_rows(centres, order);
 }
 
@@ -220,6 +220,7 @@ std::vector<std::vector<std::int32_t>> Cells::exchange_close_cells(Neighbours& b
     reaches[home_[row]].push_back(best.distances2(row).back());
   }
   std::vector<double> typical;
+  typical.reserve(reaches.size());
   for (auto& of_cell : reaches) typical.push_back(median(std::move(of_cell)));
 
   std::vector<std::vector<std::int32_t>> partners(centres_.rows);

@@ -73,7 +73,18 @@ class Teller {
     return ties_;
   }
 
+  /// Starts fetching what `measure` will first read for this account.
+  [[gnu::always_inline]] void expect(Index account) const {
+    for (const auto payments : {ledger_.out(account), ledger_.in(account)}) {
+      for (Index k = 0; k < std::min(ahead, std::ssize(payments)); ++k) {
+        __builtin_prefetch(&known_[payments[k].other]);
+      }
+    }
+  }
+
  private:
+  static constexpr Index ahead = 16;
+
   struct Known {
     std::int32_t tie = -1;  ///< Its place among the present account's ties.
     float load = 0;         ///< The logarithm of its number of payments.
@@ -89,8 +100,9 @@ class Teller {
     double distinct = 0;
     double repeats = 0;
     tally_.assign(ties_.size() + payments.size(), 0);
-    for (const auto& payment : payments) __builtin_prefetch(&known_[payment.other]);
     for (const auto& payment : payments) {
+      if (&payments.back() - &payment >= ahead)
+        __builtin_prefetch(&known_[(&payment)[ahead].other]);
       auto& place = known_[payment.other].tie;
       if (place < 0) {
         place = std::int32_t(ties_.size());
@@ -186,6 +198,7 @@ void measure_activity(const GraphView& graph, const Ledger& ledger, const Period
     auto& teller = tellers[block.worker];
     if (!teller) teller = std::make_unique<Teller>(graph, ledger, periods, sheet);
     for (Index account = block.begin; account < block.end; ++account) {
+      if (account + 1 < block.end) teller->expect(account + 1);
       ties.keep(account, teller->measure(account));
     }
   });

@@ -12,6 +12,7 @@ constexpr std::size_t fewest_hops = 3;
 constexpr std::size_t most_hops = 12;
 constexpr std::size_t most_candidates = 16;
 constexpr int most_steps = 48;
+constexpr Index ahead = 16;  // How early memory is asked for.
 constexpr double tolerance = 0.2;
 constexpr std::uint32_t no_edge = -1;
 
@@ -55,21 +56,64 @@ struct Hop {
   Onward onward;
   std::int32_t target;
   float time;  ///< In windows from the first edge; only prunes, so it may be rough.
+
+  [[nodiscard]] float deadline() const { return time + 1.01F + 1e-6F * std::abs(time); }
 };
 
 void link_receipts(const Ledger& ledger, double origin, double window, std::span<Hop> hops,
                    const Workers& workers) {
   const double per_window = window > 0 ? 1 / window : 0;
   workers.for_blocks(ledger.accounts(), 256, [&](Block block) {
+    const auto* last = std::to_address(ledger.in(block.end - 1).end());
     for (Index account = block.begin; account < block.end; ++account) {
       auto later = ledger.out(account);
       for (const auto& receipt : ledger.in(account)) {
+        if (last - &receipt > ahead) __builtin_prefetch(&hops[(&receipt)[ahead].edge], 1);
         while (!later.empty() && later.front().time < receipt.time) later = later.subspan(1);
         hops[receipt.edge] = {onward_of(receipt, later, window), std::int32_t(account),
                               float((receipt.time - origin) * per_window)};
       }
     }
   });
+}
+
+/// The edges of the block from which a walk might come home, in order. Nearly all walks die out,
+/// and following them all in step lets their reads of memory overlap.
+std::vector<std::uint32_t> promising_edges(const GraphView& graph, std::span<const Hop> hops,
+                                           Block block) {
+  struct Scout {
+    std::uint32_t start;
+    std::uint32_t edge;
+  };
+  std::vector<Scout> scouts;
+  std::vector<Scout> next;
+  for (auto edge = std::uint32_t(block.begin); edge < block.end; ++edge) {
+    if (graph.source[edge] != graph.target[edge]) scouts.push_back({edge, edge});
+  }
+  std::vector<int> steps(block.end - block.begin);
+  for (std::size_t depth = 0; depth < most_hops; ++depth) {
+    next.resize(2 * scouts.size());
+    std::size_t count = 0;
+    for (Index k = 0; k < std::ssize(scouts); ++k) {
+      if (k + 2 * ahead < std::ssize(scouts)) __builtin_prefetch(&hops[scouts[k + 2 * ahead].edge]);
+      const auto [start, edge] = scouts[k];
+      const auto& hop = hops[edge];
+      auto& taken = steps[start - block.begin];
+      taken += hop.target == graph.source[start] ? most_steps + 1 : 1;
+      const int alive = int(taken <= most_steps) & int(hop.time <= hops[start].deadline());
+      for (const auto onward : hop.onward) {
+        next[count] = {start, onward};
+        count += alive & int(onward != no_edge);
+      }
+    }
+    next.resize(count);
+    scouts.swap(next);
+  }
+  std::vector<std::uint32_t> promising;
+  for (Index edge = block.begin; edge < block.end; ++edge) {
+    if (steps[edge - block.begin] > most_steps) promising.push_back(std::uint32_t(edge));
+  }
+  return promising;
 }
 
 /// A depth-first walk along the links, which stops at the first ring.
@@ -81,7 +125,7 @@ class Walk {
   /// The edges of a ring that starts with this one, or none.
   std::span<const std::uint32_t> ring_from(std::uint32_t edge) {
     home_ = graph_.source[edge];
-    deadline_ = hops_[edge].time + 1.01F + 1e-6F * std::abs(hops_[edge].time);
+    deadline_ = hops_[edge].deadline();
     steps_ = 0;
     return std::span(path_).first(extend(edge, 0));
   }
@@ -175,14 +219,13 @@ Index measure_rings(const GraphView& graph, const Ledger& ledger, double window,
   prefer_huge_pages(hops);
   link_receipts(ledger, graph.time[0], window, hops, workers);
 
-  constexpr Index block_size = 16384;
+  constexpr Index block_size = 4096;
   std::vector<std::vector<Passage>> found(block_count(graph.edges(), block_size));
   const double cut_short = workers.sum(graph.edges(), block_size, [&](Block block) {
     Walk walk(graph, hops, window);
     double cut = 0;
-    for (Index edge = block.begin; edge < block.end; ++edge) {
-      if (graph.source[edge] == graph.target[edge] || hops[edge].onward[0] == no_edge) continue;
-      const auto ring = walk.ring_from(std::uint32_t(edge));
+    for (const auto edge : promising_edges(graph, hops, block)) {
+      const auto ring = walk.ring_from(edge);
       if (!ring.empty())
         add_passages(graph, ring, surprise_of(graph, ledger, ring), found[block.index]);
       cut += double(walk.cut_short());

@@ -36,35 +36,65 @@ class Ties::Search {
         log_degree_(log_degree),
         log_chances_(log_chances),
         place_(ties.range_.size()),
-        near_(place_.size()) {}
+        near_(place_.size()),
+        hits_(std::make_unique_for_overwrite<std::uint32_t[]>(place_.size())) {}
+
+  /// The search waits on memory more than it computes, so it asks early for what it will read.
+  /// Unless inlined, g++ drops the call as having no effect.
+  [[gnu::always_inline]] void expect(Index account, bool lists) const {
+    for (auto tie = ties_.range_[account].begin; tie < ties_.range_[account].end; ++tie) {
+      const auto partner = ties_.partner_[tie];
+      if (lists) {
+        __builtin_prefetch(ties_.partner_.get() + ties_.range_[partner].begin);
+        __builtin_prefetch(ties_.partner_.get() + ties_.range_[partner].end);
+      } else {
+        __builtin_prefetch(&ties_.range_[partner]);
+        __builtin_prefetch(&log_degree_[partner]);
+      }
+    }
+  }
 
   void from(std::int32_t account, std::vector<Corner>& found) {
     const auto [begin, end] = ties_.range_[account];
     if (end - begin < 2) return;
+    find_closing_ties(begin, end);
+    if (closing_.empty()) return;
     corners_.assign(1, {account, log_degree_[account]});
     for (auto tie = begin; tie < end; ++tie) {
       const auto partner = ties_.partner_[tie];
-      __builtin_prefetch(ties_.partner_.get() + ties_.range_[partner].begin);
       place_[partner] = std::uint32_t(corners_.size());
-      near_[partner] = 1;
       corners_.push_back({partner, log_degree_[partner]});
     }
-    const auto* partner = ties_.partner_.get();
-    const auto* near = near_.data();
-    for (auto first = begin; first < end; ++first) {
-      const auto onward = ties_.range_[partner[first]];
-      for (auto second = onward.begin; second < onward.end; ++second) {
-        if (near[partner[second]] != 0) [[unlikely]] {
-          close(begin, first, second);
-        }
-      }
-    }
-    for (auto tie = begin; tie < end; ++tie) near_[partner[tie]] = 0;
+    for (const auto& [first, second] : closing_) close(begin, first, second);
     std::ranges::copy_if(corners_, std::back_inserter(found),
                          [](const Corner& corner) { return corner.triangles > 0; });
   }
 
  private:
+  /// Lists each of these ties with each onward tie that leads to another of their partners.
+  void find_closing_ties(std::uint32_t begin, std::uint32_t end) {
+    const auto* partner = ties_.partner_.get();
+    auto* near = near_.data();
+    closing_.clear();
+    for (auto tie = begin; tie < end; ++tie) near[partner[tie]] = 1;
+    for (auto first = begin; first < end; ++first) {
+      const auto onward = ties_.range_[partner[first]];
+      auto* const hits = hits_.get();
+      auto* hit = hits;
+#pragma GCC unroll 4
+      for (std::size_t second = onward.begin; second < onward.end; ++second) {
+        *hit = std::uint32_t(second);
+        hit += near[partner[second]];
+      }
+      for (const auto second : std::span(hits, hit)) {
+        __builtin_prefetch(&ties_.marks_[second]);
+        __builtin_prefetch(&ties_.amount_[second]);
+        closing_.emplace_back(first, second);
+      }
+    }
+    for (auto tie = begin; tie < end; ++tie) near[partner[tie]] = 0;
+  }
+
   /// Threads may mark one tie at once, but they all write the same value.
   int mark(std::uint32_t tie) {
     const std::atomic_ref marks(ties_.marks_[tie]);
@@ -94,6 +124,8 @@ class Ties::Search {
   float log_chances_;
   std::vector<std::uint32_t> place_;
   std::vector<std::uint8_t> near_;
+  std::unique_ptr<std::uint32_t[]> hits_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> closing_;
   std::vector<Corner> corners_;
 };
 
@@ -118,23 +150,21 @@ void Ties::keep(Index account, std::span<const Tie> ties) {
   }
 }
 
-void Ties::add_knit_ties(const Sheet& sheet, Index first, Index last) const {
-  const auto add = [&](Index account, int side, double amount) {
-    sheet.add(account, knit_receivers + side, 1);
-    sheet.add(account, knit_total_out + side, amount);
+void Ties::add_knit_ties(const Sheet& sheet, Block owned) const {
+  const auto add = [&](Index account, std::uint32_t tie, int turned) {
+    if (account < owned.begin || account >= owned.end) return;
+    if ((marks_[tie] & in_triangle) != 0) sheet.add(account, knit_partners, 1);
+    for (const int side : {0, 1}) {
+      if ((marks_[tie] & (pays << side)) == 0) continue;
+      sheet.add(account, knit_receivers + (side ^ turned), 1);
+      sheet.add(account, knit_total_out + (side ^ turned), amount_[tie][side]);
+    }
   };
-  for (Index account = first; account < last; ++account) {
+  for (Index account = 0; account < std::ssize(range_); ++account) {
     for (auto tie = range_[account].begin; tie < range_[account].end; ++tie) {
       if (marks_[tie] < both_ways) continue;
-      if ((marks_[tie] & in_triangle) != 0) {
-        sheet.add(account, knit_partners, 1);
-        sheet.add(partner_[tie], knit_partners, 1);
-      }
-      for (const int side : {0, 1}) {
-        if ((marks_[tie] & (pays << side)) == 0) continue;
-        add(account, side, amount_[tie][side]);
-        add(partner_[tie], 1 - side, amount_[tie][side]);
-      }
+      add(account, tie, 0);
+      add(partner_[tie], tie, 1);
     }
   }
 }
@@ -157,19 +187,25 @@ void Ties::measure_groups(const Sheet& sheet, const Workers& workers) {
     auto& search = searches[block.worker];
     if (!search) search = std::make_unique<Search>(*this, log_degree, float(std::log(2 * ends)));
     for (Index account = block.begin; account < block.end; ++account) {
+      if (account + 3 < block.end) search->expect(account + 3, false);
+      if (account + 1 < block.end) search->expect(account + 1, true);
       search->from(std::int32_t(account), found[block.index]);
     }
   });
 
-  for (const auto& corners : found) {
-    for (const auto& corner : corners) {
-      sheet.add(corner.account, triangles, double(corner.triangles));
-      sheet.add(corner.account, directed_triangles, double(corner.circles));
-      sheet.add(corner.account, egonet_amount, corner.opposite_amount);
-      sheet.surprise(corner.account, clique) += corner.surprise;
+  // Each thread goes through everything for its own accounts, so their sums keep one order.
+  workers.for_blocks(accounts, accounts / std::min(workers.threads, 8) + 1, [&](Block owned) {
+    for (const auto& corners : found) {
+      for (const auto& corner : corners) {
+        if (corner.account < owned.begin || corner.account >= owned.end) continue;
+        sheet.add(corner.account, triangles, double(corner.triangles));
+        sheet.add(corner.account, directed_triangles, double(corner.circles));
+        sheet.add(corner.account, egonet_amount, corner.opposite_amount);
+        sheet.surprise(corner.account, clique) += corner.surprise;
+      }
     }
-  }
-  add_knit_ties(sheet, 0, accounts);
+    add_knit_ties(sheet, owned);
+  });
 
   workers.for_blocks(accounts, 4096, [&](Block block) {
     for (Index account = block.begin; account < block.end; ++account) {

@@ -41,7 +41,7 @@ class Ties {
   struct Corner;
   class Search;
 
-  void add_knit_ties(const Sheet& sheet, Index first, Index last) const;
+  void add_knit_ties(const Sheet& sheet, Block owned) const;
 
   std::vector<Range> range_;
   std::atomic<std::uint32_t> size_ = 0;

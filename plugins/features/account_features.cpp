@@ -6,7 +6,6 @@
 #include "plugins/features/log_scaling.hpp"
 #include "plugins/features/rings.hpp"
 #include "plugins/features/steps.hpp"
-#include "support/huge_pages.hpp"
 
 namespace graphad::features {
 namespace {
@@ -59,14 +58,17 @@ void measure_accounts(const Call& call, const GraphView& graph, const Sheet& she
   const auto workers = workers_of(call);
   const double window = call.model().scalar("window");
   auto ledger = std::make_unique<Ledger>(graph, workers);
+  Rings found;
   if (sheet.has(rings)) {
+    found = find_rings(graph, *ledger, window, workers);
     call.note("window", window);
-    report_cut_walks(call, measure_rings(graph, *ledger, window, sheet, workers), graph.edges());
+    report_cut_walks(call, found.cut_short, graph.edges());
   }
   Ties ties(graph.nodes, ledger->payments());
   const Periods periods{.span = call.model().scalar("span"), .burst = window / bursts_per_window};
   measure_activity(graph, *ledger, periods, sheet, ties, workers);
   ledger.reset();
+  found.record(sheet);
   ties.measure_groups(sheet, workers);
 
   // Sums of amounts near the largest double overflow.
@@ -92,12 +94,10 @@ void run_account_features(const Call& call) {
   output.put_texts("columns", catalogue.names());
   output.put_texts("phrases", catalogue.phrases());
   const auto raw = output.add_matrix("raw", graph.nodes, catalogue.size());
-  prefer_huge_pages(raw.flat());
   measure_accounts(call, graph,
                    {catalogue, raw, output.add_matrix("surprise", graph.nodes, scheme_count)});
 
   const auto values = output.add_matrix("values", raw.rows, raw.columns);
-  prefer_huge_pages(values.flat());
   scale_logarithms(raw, values, model, call.learning(), workers_of(call));
 }
 

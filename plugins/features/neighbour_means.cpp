@@ -3,7 +3,6 @@
 #include "linalg/lanes.hpp"
 #include "plugins/features/neighbours.hpp"
 #include "plugins/features/steps.hpp"
-#include "support/huge_pages.hpp"
 
 namespace graphad::features {
 namespace {
@@ -20,7 +19,6 @@ GRAPHAD_VECTORISED void add_rows(ConstMatrix table, std::span<const std::int32_t
 
 void write_means(const Csr& graph, ConstMatrix table, MatrixView<double> means,
                  const Workers& workers) {
-  prefer_huge_pages(means.flat());
   workers.for_blocks(graph.nodes(), 512, [&](Block block) {
     for (Index i = block.begin; i < block.end; ++i) {
       mean_of_rows(table, graph.neighbours(i), means.row(i));

@@ -166,14 +166,6 @@ class Walk {
   int steps_ = 0;
 };
 
-/// An account's part in one ring.
-struct Passage {
-  std::int32_t account;
-  bool matched;
-  double amount;  ///< The smallest on the ring.
-  double surprise;
-};
-
 /// Each payment out of an account starts a walk, which comes home as often as payments go there.
 /// A ring is no more surprising than it is for its busiest account.
 double surprise_of(const GraphView& graph, const Ledger& ledger,
@@ -199,21 +191,23 @@ void add_passages(const GraphView& graph, std::span<const std::uint32_t> ring, d
     passages.push_back({graph.source[edge], matched, smallest, surprise});
 }
 
-void record(const Passage& passage, const Sheet& sheet) {
-  const auto count = [&](Figure number, Figure largest) {
-    sheet.add(passage.account, number, 1);
-    sheet.set(passage.account, largest,
-              std::max(sheet.get(passage.account, largest), passage.amount));
-  };
-  count(rings, ring_amount);
-  sheet.surprise(passage.account, round_trip) += passage.surprise;
-  if (passage.matched) count(matched_rings, matched_ring_amount);
-}
-
 }  // namespace
 
-Index measure_rings(const GraphView& graph, const Ledger& ledger, double window, const Sheet& sheet,
-                    const Workers& workers) {
+void Rings::record(const Sheet& sheet) const {
+  for (const auto& passage : passages) {
+    const auto count = [&](Figure number, Figure largest) {
+      sheet.add(passage.account, number, 1);
+      sheet.set(passage.account, largest,
+                std::max(sheet.get(passage.account, largest), passage.amount));
+    };
+    count(rings, ring_amount);
+    if (passage.matched) count(matched_rings, matched_ring_amount);
+    sheet.surprise(passage.account, round_trip) += passage.surprise;
+  }
+}
+
+Rings find_rings(const GraphView& graph, const Ledger& ledger, double window,
+                 const Workers& workers) {
   const auto storage = std::make_unique_for_overwrite<Hop[]>(graph.edges());
   const std::span hops(storage.get(), graph.edges());
   prefer_huge_pages(hops);
@@ -232,10 +226,9 @@ Index measure_rings(const GraphView& graph, const Ledger& ledger, double window,
     }
     return cut;
   });
-  for (const auto& passages : found) {
-    for (const auto& passage : passages) record(passage, sheet);
-  }
-  return Index(cut_short);
+  Rings all{.cut_short = Index(cut_short)};
+  for (const auto& part : found) all.passages.insert(all.passages.end(), part.begin(), part.end());
+  return all;
 }
 
 }  // namespace graphad::features

@@ -6,14 +6,28 @@
 
 namespace graphad::features {
 
-/// Fills in the figures of rings: 3 to 12 payments through distinct accounts, in time order and
+/// An account's part in one ring.
+struct Passage {
+  std::int32_t account;
+  bool matched;   ///< Each amount on the ring is within 20% of the one before.
+  double amount;  ///< The smallest on the ring.
+  double surprise;
+};
+
+struct Rings {
+  std::vector<Passage> passages;
+  Index cut_short = 0;  ///< Walks that reached their limit.
+
+  void record(const Sheet& sheet) const;
+};
+
+/// Finds rings: 3 to 12 payments through distinct accounts, in time order and
 /// within `window`, that end where they began.
 ///
 /// Listing every ring is exponential, and most pass through hubs by chance. So this follows the
 /// money: each receipt is linked to at most two later payments that plausibly pass it on, and only
 /// those links are walked, a bounded number from each payment. Linear in the payments.
-/// Returns how many walks were cut short.
-Index measure_rings(const GraphView& graph, const Ledger& ledger, double window, const Sheet& sheet,
-                    const Workers& workers);
+[[nodiscard]] Rings find_rings(const GraphView& graph, const Ledger& ledger, double window,
+                               const Workers& workers);
 
 }  // namespace graphad::features

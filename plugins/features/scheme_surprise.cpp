@@ -45,15 +45,17 @@ void run_scheme_surprise(const Call& call) {
       // Real payments are less independent than chance has them, so a surprise counts by its
       // logarithm.
       std::array<double, scheme_count> parts{};
+      double total = 0;
       for (int s = 0; s < scheme_count; ++s) {
         if (column[s] >= 0 && surprise(row, s) > 0)
           parts[s] = weight[s] * std::log1p(surprise(row, s));
-        score[row] += parts[s];
+        total += parts[s];
       }
+      score[row] = total;
       for (int s = 0; s < scheme_count; ++s) {
         if (parts[s] == 0) continue;
-        why.offer(
-            row, {column[s], parts[s] / score[row], table.raw(row, column[s]), typical[column[s]]});
+        why.offer(row,
+                  {column[s], parts[s] / total, table.raw(row, column[s]), typical[column[s]]});
       }
     }
   });

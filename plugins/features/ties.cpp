@@ -1,5 +1,6 @@
 #include "plugins/features/ties.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include "support/huge_pages.hpp"
@@ -26,6 +27,14 @@ struct Ties::Corner {
     circles += new_circles;
     opposite_amount += opposite[0] + opposite[1];
   }
+};
+
+/// One thread's accounts, dealt in short runs because the busy ones tend to come first.
+struct Ties::Portion {
+  Index index;
+  Index count;  ///< A power of two.
+
+  [[nodiscard]] bool has(Index account) const { return ((account >> 6) & (count - 1)) == index; }
 };
 
 /// One thread's search. Each triangle is found once, from its least busy account.
@@ -150,9 +159,9 @@ void Ties::keep(Index account, std::span<const Tie> ties) {
   }
 }
 
-void Ties::add_knit_ties(const Sheet& sheet, Block owned) const {
+void Ties::add_knit_ties(const Sheet& sheet, const Portion& owned) const {
   const auto add = [&](Index account, std::uint32_t tie, int turned) {
-    if (account < owned.begin || account >= owned.end) return;
+    if (!owned.has(account)) return;
     if ((marks_[tie] & in_triangle) != 0) sheet.add(account, knit_partners, 1);
     for (const int side : {0, 1}) {
       if ((marks_[tie] & (pays << side)) == 0) continue;
@@ -194,10 +203,12 @@ void Ties::measure_groups(const Sheet& sheet, const Workers& workers) {
   });
 
   // Each thread goes through everything for its own accounts, so their sums keep one order.
-  workers.for_blocks(accounts, accounts / std::min(workers.threads, 8) + 1, [&](Block owned) {
+  const Index portions = std::bit_floor(unsigned(std::clamp(workers.threads, 1, 8)));
+  workers.for_each(portions, [&](Index portion) {
+    const Portion owned{portion, portions};
     for (const auto& corners : found) {
       for (const auto& corner : corners) {
-        if (corner.account < owned.begin || corner.account >= owned.end) continue;
+        if (!owned.has(corner.account)) continue;
         sheet.add(corner.account, triangles, double(corner.triangles));
         sheet.add(corner.account, directed_triangles, double(corner.circles));
         sheet.add(corner.account, egonet_amount, corner.opposite_amount);

@@ -39,9 +39,10 @@ class Ties {
     std::uint32_t end = 0;
   };
   struct Corner;
+  struct Portion;
   class Search;
 
-  void add_knit_ties(const Sheet& sheet, Block owned) const;
+  void add_knit_ties(const Sheet& sheet, const Portion& owned) const;
 
   std::vector<Range> range_;
   std::atomic<std::uint32_t> size_ = 0;

@@ -94,6 +94,33 @@ TEST_CASE("bursts and forwarding look within 8% of the window") {
   CHECK(figure(0, "forwarded_share") == 0.625);
 }
 
+TEST_CASE("a burst is a surprise, and as many payers spread over time are not") {
+  std::vector<Edge> edges;
+  std::vector<double> time;
+  for (std::int32_t payer = 2; payer < 23; ++payer) {
+    edges.insert(edges.end(), {{payer, 0}, {payer, 1}});
+    time.insert(time.end(), {50, 5.0 * (payer - 2)});
+  }
+  const Figures figure(payments_of(23, edges, time), {.with = R"({"window": 25})"});
+  const auto scores = run("scheme_surprise", {{"features", figure.outcome["features"]}})["scores"];
+  const double usual = 1 + 20 * 5 * 2 / figure.outcome.model.scalar("span");
+  const double surprise = 20 * std::log(20 / usual) - (20 - usual);
+  CHECK(scores.vector("score")[0] == doctest::Approx(3 * std::log1p(surprise)));
+  CHECK(scores.vector("score")[1] == 0);
+  CHECK(first_cause(scores, 23, 0) == "burst_senders");
+}
+
+TEST_CASE("a triangle is a surprise for its quiet accounts, and not for a hub") {
+  std::vector<Edge> edges{{1, 2}};
+  for (std::int32_t spoke = 1; spoke <= 12; ++spoke) edges.push_back({0, spoke});
+  for (std::int32_t other = 20; other < 60; other += 2) edges.push_back({other, other + 1});
+  const Figures figure(graph_of(numbered_rows(60), edges));
+  const auto scores = run("scheme_surprise", {{"features", figure.outcome["features"]}})["scores"];
+  // Account 1 has 2 * 2 / 2 pairs, and the degrees add up to 66.
+  CHECK(scores.vector("score")[1] == doctest::Approx(2 * std::log1p(-std::log(2 * 12 * 2 / 66.0))));
+  CHECK(scores.vector("score")[0] == 0);
+}
+
 TEST_CASE("account_features is the same with any threads and from its model") {
   const auto payments = random_payments(3000, 20000);
   const Figures learnt(payments, {.threads = 5});

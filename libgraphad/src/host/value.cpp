@@ -4,6 +4,7 @@
 #include <new>
 
 #include "host/elements.hpp"
+#include "support/huge_pages.hpp"
 
 namespace graphad {
 
@@ -71,6 +72,7 @@ void* Value::allocate(const std::string& name, std::int32_t element, Index heigh
   // calloc leaves large arrays untouched until they are written, by whichever thread does that.
   void* memory = std::calloc(std::max<Index>(cells, 1), element_size(element));
   if (memory == nullptr) throw std::bad_alloc();
+  prefer_huge_pages(std::span(static_cast<char*>(memory), cells * element_size(element)));
   const std::shared_ptr<void> owner(memory, &std::free);
   adopt(name, {sizeof(graphad_array), element, height, width, memory, nullptr}, owner);
   return memory;

@@ -109,21 +109,27 @@ ShownPatterns patterns_to_show(const GraphView& graph, const PatternsView& patte
   const auto places = places_of(alerts, graph.nodes);
   ShownPatterns shown{{}, std::vector<std::vector<Index>>(alerts.size())};
   std::vector<bool> named(patterns.size());
-  for (const auto pattern : patterns.notable()) {
-    for (const auto account : patterns.accounts_of(pattern, graph)) {
-      if (places[account] < 0) continue;
-      auto& own = shown.of_alert[places[account]];
-      if (std::ssize(own) == PatternsView::named_in_a_reason) continue;
-      own.push_back(pattern);
-      named[pattern] = true;
-    }
+  const auto attach = [&](std::int32_t account, Index pattern) {
+    auto& own = shown.of_alert[places[account]];
+    if (own.size() == 2 || std::ranges::count(own, pattern) > 0) return;
+    own.push_back(pattern);
+    named[pattern] = true;
+  };
+  for (const auto& [account, pattern] : patterns.main_memberships(graph)) {
+    if (places[account] >= 0) attach(account, pattern);
   }
 
   for (Index pattern = 0; pattern < patterns.size(); ++pattern) {
+    const auto accounts = patterns.accounts_of(pattern, graph);
+    const auto case_of = [&](std::int32_t account) {
+      return places[account] < 0 ? NAN : alerts[places[account]].case_number;
+    };
+    if (std::ranges::all_of(accounts, [&](auto other) { return case_of(other) == case_of(accounts[0]); })) {
+      for (const auto account : accounts) attach(account, pattern);
+    }
     const bool among_best = pattern < best_of_a_kind ||
                             patterns.kind[pattern - best_of_a_kind] != patterns.kind[pattern];
     if (!named[pattern] && !among_best) continue;
-    const auto accounts = patterns.accounts_of(pattern, graph);
     const auto edges = patterns.edges_of(pattern);
     shown.patterns.push_back(
         {pattern,

@@ -37,7 +37,7 @@ struct ShownPatterns {
   std::vector<std::vector<Index>> of_alert;  ///< Positions among all patterns.
 };
 
-/// The best of each kind, and those that the alerts' reasons name.
+/// The best of each kind, those that the alerts' reasons name, and those that lie within one case.
 [[nodiscard]] ShownPatterns patterns_to_show(const GraphView& graph, const PatternsView& patterns,
                                              std::span<const Alert> alerts);
 

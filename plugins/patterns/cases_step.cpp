@@ -32,16 +32,32 @@ std::vector<std::int32_t> known_bad(const LabelsView& labels) {
   return rows;
 }
 
-/// Copies the contributions, and adds each row's best patterns after them with a share of 0.
+using Memberships = std::span<const PatternsView::Membership>;
+
+/// By pattern. An account counts for one only, or a busy one would unite all that it is in.
+std::vector<Scheme> schemes_of(const GraphView& graph, const PatternsView& patterns,
+                               Memberships memberships) {
+  std::vector<Scheme> schemes(patterns.size());
+  std::int32_t previous = -1;
+  for (const auto& [account, pattern] : memberships) {
+    auto& scheme = schemes[pattern];
+    if (scheme.accounts == 0) scheme.accounts = std::ssize(patterns.accounts_of(pattern, graph));
+    if (account != previous) scheme.rows.push_back(account);
+    previous = account;
+  }
+  return schemes;
+}
+
+/// Copies the contributions, and adds each row's main patterns after them with a share of 0.
 void name_patterns(const Port& input, Port& output, const PatternsView& patterns,
-                   std::span<const Index> chosen, const Suspects& suspects) {
+                   Memberships memberships, std::span<const Scheme> schemes) {
   const auto before = input.contributions();
   Texts causes, phrases;
   for (Index i = 0; i < before.causes.size(); ++i) {
     causes.push_back(before.causes[i]);
     phrases.push_back(before.phrases.empty() ? "" : before.phrases[i]);
   }
-  for (const auto p : chosen) {
+  for (Index p = 0; p < patterns.size(); ++p) {
     const auto kind = patterns.kind[p];
     causes.push_back(fmt::format("pattern {}", p + 1));
     phrases.push_back(fmt::format("in a {} of {{value}} accounts (pattern {})",
@@ -50,7 +66,7 @@ void name_patterns(const Port& input, Port& output, const PatternsView& patterns
 
   const Index rows = input.rows();
   const auto after = add_contributions(output, rows, causes, phrases,
-                                       before.width() + PatternsView::named_in_a_reason);
+                                       before.width() + 2);
   const auto widen = [&](auto from, auto to) {
     for (Index row = 0; row < from.rows; ++row) std::ranges::copy(from.row(row), &to(row, 0));
   };
@@ -60,16 +76,11 @@ void name_patterns(const Port& input, Port& output, const PatternsView& patterns
   widen(before.value, after.value);
   widen(before.typical, after.typical);
 
-  std::vector<std::uint8_t> named(rows);
-  for (Index i = 0; i < std::ssize(chosen); ++i) {
-    for (const auto row : suspects.schemes[i]) {
-      if (named[row] == PatternsView::named_in_a_reason) continue;
-      ++named[row];
-      Index place = 0;
-      while (after.cause(row, place) >= 0) ++place;
-      after.cause(row, place) = std::int32_t(before.causes.size() + i);
-      after.value(row, place) = double(suspects.schemes[i].size());
-    }
+  for (const auto& [row, pattern] : memberships) {
+    Index place = 0;
+    while (after.cause(row, place) >= 0) ++place;
+    after.cause(row, place) = std::int32_t(before.causes.size() + pattern);
+    after.value(row, place) = double(schemes[pattern].accounts);
   }
 }
 
@@ -86,9 +97,9 @@ void run_cases(const Call& call) {
                     known_bad(labels)};
   if (call.has("patterns")) {
     const auto patterns = PatternsView::of(call.input("patterns"), graph);
-    const auto chosen = patterns.notable();
-    for (const auto p : chosen) suspects.schemes.push_back(patterns.accounts_of(p, graph));
-    if (!chosen.empty()) name_patterns(input, output, patterns, chosen, suspects);
+    const auto memberships = patterns.main_memberships(graph);
+    suspects.schemes = schemes_of(graph, patterns, memberships);
+    if (!memberships.empty()) name_patterns(input, output, patterns, memberships, suspects.schemes);
   }
 
   const auto cases = group_alerts(graph, suspects);

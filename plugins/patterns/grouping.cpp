@@ -81,19 +81,15 @@ class Groups {
   std::vector<Traffic> turnover_;
 };
 
-/// Each alert counts for its best scheme only, or one busy account would unite all that it is in.
 void join_schemes(Groups& groups, const Suspects& suspects, std::span<const std::int32_t> place) {
-  std::vector<bool> taken(suspects.alerts.size());
   for (const auto& scheme : suspects.schemes) {
     std::vector<std::int32_t> alerts;
-    for (const auto row : scheme) {
-      const auto member = place[row];
-      if (member >= 0 && member < std::ssize(taken) && !taken[member]) alerts.push_back(member);
+    for (const auto row : scheme.rows) {
+      if (place[row] >= 0 && place[row] < std::ssize(suspects.alerts)) alerts.push_back(place[row]);
     }
-    if (5 * alerts.size() < scheme.size()) continue;
+    if (5 * std::ssize(alerts) < scheme.accounts) continue;
     std::ranges::sort(alerts);
     for (Index i = 0; i < std::ssize(alerts); ++i) {
-      taken[alerts[i]] = true;
       groups.join(alerts[i - i % largest_case], alerts[i]);
     }
   }

@@ -7,10 +7,16 @@ namespace graphad::patterns {
 
 inline constexpr Index largest_case = 50;
 
+/// A pattern, and the rows for which it is the main one.
+struct Scheme {
+  Index accounts = 0;
+  std::vector<std::int32_t> rows{};
+};
+
 struct Suspects {
   std::vector<std::int32_t> alerts;  ///< Rows, best first.
   std::vector<std::int32_t> known;   ///< Known bad rows, through which alerts may be linked.
-  std::vector<std::vector<std::int32_t>> schemes;  ///< The rows of each pattern, best first.
+  std::vector<Scheme> schemes{};
 };
 
 /// For each alert its case, numbered from 1 in the order of the alerts; none has more than

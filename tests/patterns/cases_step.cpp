@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <map>
+#include <numeric>
 
 #include "tests/patterns/payments.hpp"
 
@@ -101,6 +102,27 @@ TEST_CASE("a pattern joins alerts that never deal, and follows what drove the sc
   CHECK(why.phrases[why.cause(0, 1)] == "in a cycle of {value} accounts (pattern 1)");
   CHECK(why.value(0, 1) == 4);
   CHECK(why.cause(3, 0) == why.cause(0, 1));
+}
+
+TEST_CASE("a ring comes first for its member, though a fan that it once paid scores more") {
+  Book book{.accounts = 34, .timed = false};
+  for (Index i = 0; i < 4; ++i) book.pay(i, (i + 1) % 4, 900, 0);
+  for (Index i = 3; i < 33; ++i) book.pay(i, 33, 5, 0);
+  const auto graph = book.value();
+  Value patterns("patterns", graph.rows);
+  std::vector<Index> edges(34);
+  std::iota(edges.begin(), edges.end(), 0);
+  patterns.put_texts("kind", Texts{"cycle", "fan-in"});
+  patterns.put_vector("score", std::vector{10.5, 60.5});
+  patterns.put_vector("start", std::vector<Index>{0, 4, 34});
+  patterns.put_vector("edge", edges);
+  const auto outcome =
+      run("cases", {{"scores", falling_scores(graph)}, {"graph", graph}, {"patterns", patterns}});
+
+  const auto why = outcome["scores"].contributions();
+  CHECK(why.causes[why.cause(3, 0)] == "pattern 1");
+  CHECK(why.causes[why.cause(3, 1)] == "pattern 2");
+  CHECK(cases_of(outcome) == std::map<double, std::set<Index>>{{1, run_of(0, 4)}, {2, run_of(4, 30)}});
 }
 
 TEST_CASE("no rows make no cases") {

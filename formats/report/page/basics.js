@@ -40,6 +40,8 @@ const huge = (value) => Math.abs(value) >= 1e15 || (value && Math.abs(value) < 1
 const brief = (value) => (huge(value) ? value.toExponential(1) : compact(value));
 const figure = (value) =>
   huge(value) ? value.toExponential(2) : Math.abs(value) >= 1000 ? whole(value) : precise(value);
+const fourDigits = formatter({minimumSignificantDigits: 4, maximumSignificantDigits: 4});
+const scoreWords = (value) => (huge(value) || Math.abs(value) >= 1000 ? figure(value) : fourDigits(value));
 const money = (value) => (huge(value) || (value && Math.abs(value) < 0.1) ? figure(value) : cents(value));
 const count = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : "s"}`;
 

@@ -47,10 +47,11 @@ function scoreDistribution() {
     class: `bar ${style}`, x: x(edge(bin)), y: y(level(n)), height: y(0) - y(level(n)),
     width: Math.max(1, x(edge(bin + 1)) - x(edge(bin)) - 1),
   }, svg("title", null, `${count(counts[bin], rowNoun)} from ${figure(edge(bin))} to ${figure(edge(bin + 1))}`)));
-  return chartCard("Scores", "listed ones in orange; counts on a log scale",
+  const partial = total(listed, (n) => n) < total(counts, (n) => n);
+  return chartCard("Scores", `${partial ? "listed ones in orange; " : ""}counts on a log scale`,
     chart("Histogram of the scores", 92, {low, high: edge(counts.length)},
       {low: 0, high: top, ticks: decades, format: (value) => brief(10 ** (value - 0.5))},
-      (x, y) => [bars(counts, "", x, y), bars(listed, "alert", x, y)]));
+      (x, y) => [bars(counts, "", x, y), partial && bars(listed, "alert", x, y)]));
 }
 
 function truthCharts() {
@@ -78,10 +79,10 @@ function truthCharts() {
 }
 
 function filterChart(step) {
-  const points = step.notes.remaining.map((left, round) => [round, left]);
+  const points = [data.rows, ...step.notes.remaining].map((left, round) => [round, left]);
   return chartCard("Filter progress", `${visible(step.name)}: ${whole(points.at(-1)[1])} candidates remain`,
     chart("Candidates after each round", 320, {name: "Round", low: 0, high: points.length - 1, least: 1},
-      {name: "Candidates", low: 0, high: Math.max(...step.notes.remaining), least: 1},
+      {name: "Candidates", low: 0, high: Math.max(data.rows, ...step.notes.remaining), least: 1},
       (x, y) => [curve(points, x, y), dots(points, x, y)]));
 }
 
@@ -92,7 +93,7 @@ function quantileCharts(step) {
     return others.map(([name, values]) => {
       const points = values.map((value, i) => [base[1][i], value]);
       const [low, high] = [Math.min, Math.max].map((pick) => pick(...points.flat()));
-      return chartCard("Quantile-quantile plot", `${visible(step.name)}: ${visible(measure)}; on the dashed line the classes are alike`,
+      return chartCard("Quantile-quantile plot", `${visible(measure)}; like classes lie on the dashed line`,
         chart(`Quantiles of ${visible(measure)}`, 320, {name: `Class ${visible(base[0])}`, low, high},
           {name: `Class ${visible(name)}`, low, high},
           (x, y) => [curve([[low, low], [high, high]], x, y, "guide"), dots(points, x, y)]));

@@ -62,10 +62,11 @@ function memberTable(members) {
 /** Draws as many of the group's patterns as fit. `subject` is the account in question. */
 function groupEvidence(group, subject) {
   const core = group.members.map((alert) => alert.account);
-  const telling = new Set();
-  for (const pattern of group.patterns) {
+  const within = group.payments.filter((p) => core.includes(p.source) && core.includes(p.target));
+  const telling = new Set(within.length <= 40 ? within : []);
+  for (const [i, pattern] of group.patterns.entries()) {
     const more = accountsOf(pattern.payments).filter((account) => !core.includes(account));
-    if (more.length > 0 && core.length + more.length > (telling.size ? 24 : 45)) continue;
+    if (more.length > 0 && core.length + more.length > (i === 0 ? 45 : 20)) continue;
     core.push(...more);
     for (const payment of pattern.payments) telling.add(payment);
   }
@@ -89,7 +90,7 @@ function neighbourTable(alert) {
       accountColumn(capital(rowNoun), (other) => other.account, accountCell),
       {name: "Label", value: (other) => other.label,
         cell: (other) => html(differs(other) ? "strong" : "span", null, visible(other.label) || "unknown")},
-      numberColumn("Score", (other) => other.score),
+      numberColumn("Score", (other) => other.score, scoreWords),
     ], alert.neighbours).element);
 }
 
@@ -101,9 +102,9 @@ function alertDetail(alert) {
   const {activity, shape} = alert;
   const flow = (n, sum) => (graph.amounts ? `${brief(sum)} in ${count(n, edgeNoun)}` : count(n, edgeNoun));
   return [
-    html("header", null, html("h2", null, nameTag(alert.account)), verdictButtons([alert], nameOf(alert.account))),
+    html("header", null, html("h2", null, html("span", {class: "kind"}, capital(rowNoun)), nameTag(alert.account)), verdictButtons([alert], nameOf(alert.account))),
     facts("facts", [
-      ["Rank", whole(alert.rank)], ["Score", figure(alert.score)],
+      ["Rank", whole(alert.rank)], ["Score", scoreWords(alert.score)],
       alert.case && [`Case ${alert.case.number}`, jump("cases", alert.case, count(alert.case.members.length, "alert"))],
       ...ownColumns.map((name) => [capital(visible(name)), cellWords(name, alert.cells.get(name))]),
       activity && graph.directed && ["Received", flow(activity.received, activity.amount_received)],
@@ -130,9 +131,12 @@ function caseDetail(group) {
 function patternDetail(pattern) {
   const accounts = accountsOf(pattern.payments);
   const members = alerts.filter((alert) => accounts.includes(alert.account));
+  const ends = groupBy(pattern.payments.flatMap((p) => [p.source, p.target]), (account) => account);
+  const busiest = [...accounts].sort((a, b) => ends.get(b).length - ends.get(a).length);
+  const drawn = Math.min(60, accounts.length);
   const note = pattern.size > pattern.payments.length
     ? `${whole(pattern.payments.length)} of ${whole(pattern.size)}; --patterns FILE lists them all` : whole(pattern.size);
-  const {drawing, table} = evidence(accounts, pattern.payments, {telling: new Set(pattern.payments)}, note);
+  const {drawing, table} = evidence(busiest.slice(0, drawn), pattern.payments, {telling: new Set(pattern.payments)}, note);
   return [
     html("header", null, html("h2", null, patternName(pattern))),
     facts("facts", [
@@ -140,6 +144,7 @@ function patternDetail(pattern) {
       graph.amounts && ["Amount", money(pattern.amount)],
       graph.timed && ["From", moment(pattern.first)], graph.timed && ["Lasting", duration(pattern.last - pattern.first)],
     ]),
-    drawing, members.length > 0 && memberTable(members), table,
+    drawing, drawn < pattern.accounts && muted(`Only ${drawn} of the ${count(pattern.accounts, rowNoun)} are drawn.`),
+    members.length > 0 && memberTable(members), table,
   ];
 }

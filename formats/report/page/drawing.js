@@ -58,18 +58,41 @@ function linkWords(link, sameYear) {
   return [amount + (link.size > 1 ? ` in ${link.size}` : ""), graph.timed && time].filter(Boolean).join(" · ");
 }
 
-/** The arrow and its label come apart, so that no arrow is drawn over a label. */
-function drawLink(link, [from, to], look, taken) {
+/** A route has a `shaft`, the corners of its `head`, and `places` for its label, the best first. */
+function straightRoute(from, to, head, mutual) {
   const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
   const [ux, uy] = [(to.x - from.x) / length, (to.y - from.y) / length];
-  const aside = link.mutual ? 3.5 : 0;
+  const aside = mutual ? 3.5 : 0;
   const at = (along, across = 0) =>
     [from.x + ux * along - uy * (across + aside), from.y + uy * along + ux * (across + aside)];
   const tip = length - to.radius - 1;
-  const head = graph.directed ? 6 + look.width : 0;
   // Labels sit towards the end with fewer links, where there is more room.
-  const places = (from.links > to.links ? [0.62, 0.42, 0.78] : from.links < to.links ? [0.38, 0.58, 0.22] : [0.5, 0.33, 0.67])
-    .map((part) => at(length * part, link.mutual ? 6 : 0));
+  const parts = from.links > to.links ? [0.62, 0.42, 0.78] : from.links < to.links ? [0.38, 0.58, 0.22] : [0.5, 0.33, 0.67];
+  return {
+    shaft: `M${at(from.radius)}L${at(tip - head * 0.8)}`,
+    head: [at(tip), at(tip - head, head * 0.42), at(tip - head, -head * 0.42)],
+    places: parts.map((part) => at(length * part, mutual ? 6 : 0)),
+  };
+}
+
+/** Between columns a link runs level, with room for its label, and bends only beside the hub. */
+function levelRoute(from, to, head) {
+  const [start, tip] = [from.x + from.radius, to.x - to.radius - 1];
+  const end = tip - head * 0.8;
+  const spreads = from.links > to.links;
+  const bend = start + (end - start) * (spreads ? 0.36 : 0.64);
+  const curve = (left, right) => `C${(left + right) / 2} ${from.y} ${(left + right) / 2} ${to.y} ${right} ${to.y}`;
+  return {
+    shaft: `M${start} ${from.y}${spreads ? `${curve(start, bend)}H${end}` : `H${bend}${curve(bend, end)}`}`,
+    head: [[tip, to.y], [tip - head, to.y + head * 0.42], [tip - head, to.y - head * 0.42]],
+    places: [spreads ? [(bend + end) / 2 - 2, to.y] : [(start + bend) / 2 + 2, from.y]],
+  };
+}
+
+/** The arrow and its label come apart, so that no arrow is drawn over a label. */
+function drawLink(link, [from, to], look, taken) {
+  const routeOf = look.inColumns && Math.min(from.links, to.links) <= 2 ? levelRoute : straightRoute;
+  const {shaft, head, places} = routeOf(from, to, graph.directed ? 6 + look.width : 0, link.mutual);
   const width = textWidth(look.words, "10px") + 6;
   const place = look.labelled && places.find(([x, y]) => claim(taken, x, y, width));
   const [x, y] = place || places[0];
@@ -79,8 +102,8 @@ function drawLink(link, [from, to], look, taken) {
   const arrow = svg("g", {
     class: `edge ${link.faint ? "faint" : ""}`, style: look.colour && `color: ${look.colour}`,
     onpointerenter: () => label.classList.add("pointed"), onpointerleave: () => label.classList.remove("pointed"),
-  }, svg("path", {class: "shaft", d: `M${at(from.radius)}L${at(tip - head * 0.8)}`, "stroke-width": look.width}),
-  graph.directed && svg("path", {class: "head", d: `M${at(tip)}L${at(tip - head, head * 0.42)}L${at(tip - head, -head * 0.42)}z`}));
+  }, svg("path", {class: "shaft", d: shaft, "stroke-width": look.width}),
+  graph.directed && svg("path", {class: "head", d: `M${head.join("L")}z`}));
   return {arrow, label};
 }
 
@@ -138,18 +161,19 @@ function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
     width: graph.amounts ? 1 + 2.2 * Math.sqrt(link.amount / largest) : 1.2,
     colour: graph.timed && !link.faint ? `color-mix(in srgb, var(--late) ${100 * (link.time - times[0]) / (times[1] - times[0] || 1)}%, var(--early))` : null,
     words: linkWords(link, sameYear),
-    labelled: !link.faint && plain.length <= 24,
+    labelled: !link.faint && (columns || plain.length <= 20),
+    inColumns: columns !== null,
   });
 
   const picture = fitted("drawing", (width) => {
-    const height = columns ? Math.max(170, 26 * columns.tallest + 56) : Math.min(460, 250 + 5 * accounts.length);
+    const height = columns ? Math.max(170, 29 * columns.tallest + 30) : Math.min(460, 230 + 6 * accounts.length);
     const longest = Math.max(...accounts.map(nodeLabelWidth));
-    const sideways = columns && width > 4.5 * longest + 80;
+    const sideways = columns && width > 2 * longest + 190 * (new Set(points.map(([x]) => x)).size - 1);
     const margin = sideways ? longest + 26 : longest / 2 + 14;
     const nodes = accounts.map((account, i) => ({
       account, subject: account === subject, radius: alertOf.has(account) ? 7 : 4.5,
       x: margin + points[i][0] * (width - 2 * margin), y: 28 + points[i][1] * (height - 56),
-      above: points[i][1] <= 0.5, beside: sideways ? 2 * points[i][0] - 1 : 0,
+      above: columns || points[i][1] <= 0.5, beside: sideways ? 2 * points[i][0] - 1 : 0,
       links: ends.filter((pair) => pair.includes(i)).length,
     }));
     const taken = nodes.map(({x, y}) => ({x, y, half: 4}));
@@ -176,7 +200,7 @@ function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
 
 /** One graph of a collection. Nodes are coloured by their kind. */
 function shapeDrawing(shape, height) {
-  const points = shape.drawn ? stressLayout(shape.drawn, shape.links) : [];
+  const points = shape.drawn ? stressLayout(shape.drawn, shape.links, 1.4) : [];
   return fitted("drawing", (width) => {
     const side = Math.min(width, 1.6 * height) - 24;
     const at = points.map(([x, y]) => [width / 2 + (x - 0.5) * side, 12 + y * (height - 24)]);

@@ -24,7 +24,7 @@ function hopDistances(n, links) {
 }
 
 /** Stress by annealed pairwise moves (Zheng, Pawar and Goodman): distances on the page follow hops. */
-function stressLayout(n, links) {
+function stressLayout(n, links, widest = 3) {
   const distances = hopDistances(n, links);
   let state = 1;
   const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
@@ -46,7 +46,7 @@ function stressLayout(n, links) {
       points[j][1] += move * dy;
     }
   }
-  return unitSquare(levelled(points, links));
+  return unitSquare(levelled(points, links), widest);
 }
 
 /** Turns the long axis horizontal, with most links pointing right. */
@@ -60,14 +60,14 @@ function levelled(points, links) {
   return turned.map(([x, y]) => [sign * x, y]);
 }
 
-function unitSquare(points) {
+/** What is more than `widest` times as wide as tall stays flat, and is not stretched into a zigzag. */
+function unitSquare(points, widest) {
   const scales = [0, 1].map((axis) => {
     const values = points.map((point) => point[axis]);
     const low = Math.min(...values);
     return {low, size: Math.max(...values) - low};
   });
-  // A nearly straight path is not stretched into a zigzag.
-  const least = Math.max(scales[0].size / 3, 1e-9);
+  const least = Math.max(scales[0].size / widest, 1e-9);
   return points.map((point) => scales.map(({low, size}, axis) =>
     0.5 + (point[axis] - low - size / 2) / Math.max(size, least)));
 }

@@ -19,9 +19,9 @@ const accountsOf = (list) => distinct(list.map((payment) => [payment.source, pay
 const kindName = (kind) => (kind === "dense" ? "dense block" : visible(kind));
 const patternName = (pattern) => `${capital(kindName(pattern.kind))} ${pattern.number}`;
 
-/** Alerts with their patterns, and the payments of both. */
+/** Alerts with their patterns, the main ones first, and the payments of both. */
 function groupOf(members, number) {
-  const shapes = distinct(members.map((alert) => alert.patterns)).sort((a, b) => b.score - a.score);
+  const shapes = distinct([0, 1].map((i) => members.flatMap((alert) => alert.patterns[i] ?? [])));
   const listed = distinct([...shapes, ...members].map((item) => item.payments));
   return {number, members, patterns: shapes, payments: listed};
 }

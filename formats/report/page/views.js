@@ -4,17 +4,21 @@ const isShared = (group) => group.members.length > 1;
 const isOpen = (alert) => !verdicts.has(alert.rank);
 
 function overview() {
+  const {input} = data.summary;
   const patternCount = total(Object.values(data.notable_by_kind ?? {}), (n) => n);
   return [facts("card tiles", [
     [capital(data.noun), whole(data.rows)],
     data.graph && [capital(`${edgeNoun}s`), whole(graph.edges)],
     graph.timed ? ["Period", duration(graph.last - graph.first)] : graph.amounts && ["Total amount", brief(graph.amount)],
-    [data.audit ? "Labels listed" : "Alerts", whole(alerts.length)],
-    data.flagged != null && ["Flagged as wrong", whole(data.flagged)],
-    cases.length > 0 && ["Cases of several alerts", whole(cases.filter(isShared).length)],
-    data.patterns && ["Unusual patterns", whole(patternCount)],
+    data.ordinary && ["Nodes", whole(input.nodes)],
+    data.ordinary && ["Edges", whole(input.edges)],
+    !data.patterns && input.features && ["Features", whole(input.features.length)],
+    data.audit && (labelColumns.length === 1 ? ["Classes", whole(labelColumns[0].classes.length)] : ["Label columns", whole(labelColumns.length)]),
     !data.patterns && data.judged > 0 && ["Already labelled", whole(data.judged)],
-    !data.graph && data.summary.input.features && ["Features", whole(data.summary.input.features.length)],
+    [data.audit || alerts.length === data.rows ? "Listed" : "Alerts", whole(alerts.length)],
+    data.flagged != null && ["Flagged", whole(data.flagged)],
+    cases.length > 0 && ["Cases", whole(cases.length)],
+    data.patterns && ["Unusual patterns", whole(patternCount)],
   ]), scoreDistribution()];
 }
 
@@ -22,13 +26,14 @@ function alertsView() {
   const shown = data.audit ? ownColumns.filter((name) => ["column", "label", "suggested"].includes(name)) : [];
   return browser({
     noun: data.audit ? "label" : "alert", items: alerts, detailOf: alertDetail, judged: (alert) => [alert],
-    filters: new Map([["All", () => true], ["To review", isOpen]]),
+    filters: new Map([["All", () => true], ...(data.flagged ? [["Flagged", (alert) => alert.cells.get("flag")]] : []),
+      ["To review", isOpen]]),
     words: (alert) => [data.ids[alert.account], alert.reason, ...shown.map((name) => alert.cells.get(name)),
       alert.case && `case ${alert.case.number}`],
     columns: [
       {...numberColumn("Rank", (alert) => alert.rank), falling: false},
       accountColumn(capital(rowNoun), (alert) => alert.account, (account) => opener(nameTag(account))),
-      numberColumn("Score", (alert) => alert.score, figure, data.audit ? "roomy" : ""),
+      numberColumn("Score", (alert) => alert.score, scoreWords, data.audit ? "roomy" : ""),
       cases.length > 0 && {...numberColumn("Case", (alert) => alert.case?.number, figure, "roomy"), falling: false},
       ...shown.map((name) => ({name: capital(name), value: (alert) => alert.cells.get(name)})),
       proseColumn("Reason", (alert) => alert.reason),
@@ -48,7 +53,7 @@ function casesView() {
       {name: "Case", value: (group) => group.number, cell: (group) => opener(`Case ${group.number}`)},
       numberColumn("Alerts", (group) => group.members.length),
       accountColumn("Led by", (group) => group.members[0].account),
-      numberColumn("Top score", (group) => group.members[0].score),
+      numberColumn("Top score", (group) => group.members[0].score, scoreWords),
       proseColumn("Patterns", kinds),
     ],
   });
@@ -71,14 +76,14 @@ function patternsView() {
     ],
   });
   view.element.querySelector(".master").append(html("p", {class: "muted toolbar"},
-    "The best of each kind, and those that hold an alert. In brackets, how many are unusual."));
+    "The best of each kind, and those that hold alerts. In brackets, how many are unusual."));
   return view;
 }
 
 function graphsView() {
   const gallery = (title, items, caption) => html("section", {class: "card padded wide"}, html("h2", null, title),
     html("div", {class: "gallery"}, items.map((item) => html("figure", null, shapeDrawing(item.shape, 130),
-      html("figcaption", null, caption(item), " ", html("span", {class: "muted"}, `score ${figure(item.score)}`))))));
+      html("figcaption", null, caption(item), " ", html("span", {class: "muted"}, `score ${scoreWords(item.score)}`))))));
   return {element: html("div", {class: "cards"},
     gallery("Highest scores", alerts.filter((alert) => alert.shape).slice(0, 24), (alert) => jump("alerts", alert, nameTag(alert.account))),
     gallery("Lowest scores, for comparison", data.ordinary, (item) => nameTag(item.account)))};

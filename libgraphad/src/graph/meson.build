@@ -9,5 +9,6 @@ numerics_sources += files(
   'panel.cpp',
   'knn_graph.cpp',
   'ledger.cpp',
+  'patterns_view.cpp',
   'small_graphs.cpp',
 )

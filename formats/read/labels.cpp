@@ -159,6 +159,13 @@ std::string_view verdict_as_label(std::string_view verdict, const std::string& p
   return key == "good" && labels_agree(positive, "good") ? "bad" : verdict;
 }
 
+/// Without the apostrophe that our own files put before what a spreadsheet would take for a
+/// formula.
+std::string_view unguarded(std::string_view cell) {
+  const bool guarded = cell.starts_with('\'') && cell.find_first_of("=+-@") == 1;
+  return cell.substr(guarded ? 1 : 0);
+}
+
 bool is_trust_name(std::string_view name) { return is_in("trusted istrusted", plain_name(name)); }
 
 std::vector<Index> find_label_columns(const IdRows& rows, const InputFile& file) {
@@ -249,11 +256,12 @@ void read_labels(InputFile& file, const Names& wanted, IdTable& ids, bool add_id
   std::string first_absent;
   rows.for_each([&](std::string_view id, Cells cells, Index line) {
     const auto text_of = [&](std::size_t i) {
-      const auto text = places.empty() ? "bad" : cells[places[i]];
+      const auto text = places.empty() ? "bad" : unguarded(cells[places[i]]);
       return has_verdicts ? verdict_as_label(text, labels.positive) : text;
     };
     if (places.size() == 1 && text_of(0).empty()) return;
-    const auto row = add_ids ? ids.add(id) : ids.find(id);
+    auto row = add_ids ? ids.add(id) : ids.find(id);
+    if (row < 0 && id.starts_with('\'')) row = ids.find(id.substr(1));
     if (row < 0) {
       if (absent++ == 0) first_absent = id;
       return;

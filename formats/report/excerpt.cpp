@@ -124,7 +124,8 @@ ShownPatterns patterns_to_show(const GraphView& graph, const PatternsView& patte
     const auto case_of = [&](std::int32_t account) {
       return places[account] < 0 ? NAN : alerts[places[account]].case_number;
     };
-    if (std::ranges::all_of(accounts, [&](auto other) { return case_of(other) == case_of(accounts[0]); })) {
+    if (std::ranges::all_of(accounts,
+                            [&](auto other) { return case_of(other) == case_of(accounts[0]); })) {
       for (const auto account : accounts) attach(account, pattern);
     }
     const bool among_best = pattern < best_of_a_kind ||

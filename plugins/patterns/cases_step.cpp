@@ -65,8 +65,7 @@ void name_patterns(const Port& input, Port& output, const PatternsView& patterns
   }
 
   const Index rows = input.rows();
-  const auto after = add_contributions(output, rows, causes, phrases,
-                                       before.width() + 2);
+  const auto after = add_contributions(output, rows, causes, phrases, before.width() + 2);
   const auto widen = [&](auto from, auto to) {
     for (Index row = 0; row < from.rows; ++row) std::ranges::copy(from.row(row), &to(row, 0));
   };

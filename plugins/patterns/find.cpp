@@ -86,6 +86,8 @@ Catch find_candidates(const GraphView& graph, double window, Index capacity,
 
 Found merge_candidates(const GraphView& graph, std::vector<Pattern> candidates, Index limit) {
   std::ranges::sort(candidates, ranks_before);
+  // A long cycle is a chain and one hop more, and that hop is the news.
+  std::ranges::stable_partition(candidates, [](const auto& p) { return p.kind != Kind::chain; });
   Found found;
   std::array<Index, kind_names.size()> kept{};
   std::unordered_map<std::uint64_t, std::vector<Index>> holders;

@@ -11,6 +11,19 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("GRAPHAD", ROOT / "build/cli/graphad")).resolve()
 
+AWKWARD_IDS = [
+    "</script><script>console.error(1)</script>",
+    "<img src=x onerror=console.error(2)>",
+    "<!-- /* scripts */",
+    "=SUM(A1)",
+    "'quoted",
+    '-A & "B", Ltd;\nfloor 2',
+    "\x1b[31mred",
+    "\\u001b[31mred",
+    "__proto__",
+    "Zoë 銀行",
+]
+
 
 def run(*arguments, status=0, **options):
     """Runs graphad and checks its exit status. The result has stdout and stderr as text."""
@@ -25,6 +38,15 @@ def rows(source):
     """The rows of a CSV file, or of CSV text."""
     text = source.read_bytes().decode() if isinstance(source, Path) else source
     return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def write_ring(path, ids):
+    """Each id pays the next, in a transaction that is named after it."""
+    with path.open("w", newline="", encoding="utf-8") as file:
+        table = csv.writer(file)
+        table.writerow(["transaction_id", "source", "target", "amount", "step"])
+        for i, name in enumerate(ids):
+            table.writerow([name, name, ids[(i + 1) % len(ids)], 900.5 - i, i])
 
 
 @pytest.fixture(autouse=True)

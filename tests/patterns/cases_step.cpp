@@ -122,7 +122,8 @@ TEST_CASE("a ring comes first for its member, though a fan that it once paid sco
   const auto why = outcome["scores"].contributions();
   CHECK(why.causes[why.cause(3, 0)] == "pattern 1");
   CHECK(why.causes[why.cause(3, 1)] == "pattern 2");
-  CHECK(cases_of(outcome) == std::map<double, std::set<Index>>{{1, run_of(0, 4)}, {2, run_of(4, 30)}});
+  CHECK(cases_of(outcome) ==
+        std::map<double, std::set<Index>>{{1, run_of(0, 4)}, {2, run_of(4, 30)}});
 }
 
 TEST_CASE("no rows make no cases") {

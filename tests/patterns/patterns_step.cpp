@@ -95,6 +95,14 @@ TEST_CASE("a cycle needs its order and its window, and its repeats are merged") 
   CHECK(cycles({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, "9") == 1);
 }
 
+TEST_CASE("a long cycle of one amount is listed as a cycle, and not as a chain") {
+  Book book{.accounts = 11};
+  for (Index i = 0; i < 11; ++i) book.pay(i, (i + 1) % 11, 900.5 - double(i), double(i));
+  const auto outcome = run("patterns", {{"graph", book.value()}}, {R"({"window": 99})"});
+  CHECK(listed(outcome, book, "cycle") == std::vector{run_of(0, 11)});
+  CHECK(listed(outcome, book, "chain").empty());
+}
+
 TEST_CASE("patterns do not depend on threads, and the model keeps the window") {
   const auto book = planted_book(true);
   const auto graph = book.value();

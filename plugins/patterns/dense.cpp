@@ -2,6 +2,7 @@
 // peers that share most of a set of partners; in a clique the two sets are the same.
 #include <bit>
 #include <tuple>
+#include <utility>
 
 #include "plugins/patterns/searches.hpp"
 
@@ -39,16 +40,55 @@ struct BlockSide {
   }
 };
 
+/// Each account's counterparties, once each: a sixth of the memory that its payments take.
+class Counterparties {
+ public:
+  explicit Counterparties(const Search& search)
+      : degrees(search.ledger.accounts()), ranges_(degrees.size()) {
+    const auto& ledger = search.ledger;
+    Index total = 0;
+    for (Index account = 0; account < ledger.accounts(); ++account) {
+      degrees[account] = ledger.out(account).size() + ledger.in(account).size();
+      ranges_[account] = {total, total};
+      total += degrees[account];
+    }
+    others_.resize(total);
+    std::vector last_seen_by(search.workers.threads, std::vector<std::int32_t>(degrees.size(), -1));
+    search.workers.for_blocks(ledger.accounts(), 1024, [&](Block block) {
+      auto& seen = last_seen_by[block.worker];
+      for (auto account = std::int32_t(block.begin); account < block.end; ++account) {
+        for (const auto side : {ledger.out(account), ledger.in(account)}) {
+          for (const auto& payment : side) {
+            if (std::exchange(seen[payment.other], account) == account) continue;
+            others_[ranges_[account].second++] = payment.other;
+          }
+        }
+      }
+    });
+  }
+
+  [[nodiscard]] std::span<const std::int32_t> of(std::int32_t account) const {
+    return {others_.data() + ranges_[account].first, others_.data() + ranges_[account].second};
+  }
+
+  std::vector<std::uint32_t> degrees;  ///< Payments in and out.
+
+ private:
+  std::vector<std::pair<Index, Index>> ranges_;
+  std::vector<std::int32_t> others_;
+};
+
 class BlockFinder {
  public:
-  BlockFinder(const Search& search, Catch& found, const std::vector<std::uint32_t>& degrees)
+  BlockFinder(const Search& search, Catch& found, const Counterparties& parties)
       : search_(search),
         found_(found),
-        degrees_(degrees),
+        parties_(parties),
+        degrees_(parties.degrees),
         // A seed costs up to its degree for each payment, so large files allow less.
         busiest_seed_(std::clamp<Index>(1'000'000'000 / (search.graph.edges() + 1), 100, 5000)),
-        marks_(degrees.size()),
-        column_(degrees.size(), -1) {}
+        votes_(degrees_.size()),
+        column_(degrees_.size(), -1) {}
 
   void visit(std::int32_t seed) {
     if (degrees_[seed] < fewest_shared) return;
@@ -62,10 +102,6 @@ class BlockFinder {
   }
 
  private:
-  struct Mark {
-    std::int32_t last_voter = -1;
-    std::int32_t votes = 0;
-  };
   struct Link {
     double time;
     std::uint32_t edge;
@@ -82,21 +118,17 @@ class BlockFinder {
     return std::pair(degrees_[a], a) < std::pair(degrees_[b], b);
   }
 
-  /// The accounts that deal with at least `fewest` of the voters, with that number; most first.
-  void elect(std::span<const std::int32_t> voters, int fewest) {
-    touched_.clear();
-    for (const auto voter : voters) {
-      for_payments(voter, [&](const Payment& payment) {
-        auto& mark = marks_[payment.other];
-        if (mark.last_voter == voter) return;
-        mark.last_voter = voter;
-        if (mark.votes++ == 0) touched_.push_back(payment.other);
-      });
-    }
+  /// The accounts that deal with enough of the voters, with that number; most first.
+  void elect(std::span<const std::int32_t> voters) {
     elected_.clear();
-    for (const auto account : touched_) {
-      if (marks_[account].votes >= fewest) elected_.emplace_back(marks_[account].votes, account);
-      marks_[account] = {};
+    for (const auto voter : voters) {
+      for (const auto other : parties_.of(voter)) {
+        if (++votes_[other] == fewest_shared) elected_.emplace_back(0, other);
+      }
+    }
+    for (auto& [votes, account] : elected_) votes = votes_[account];
+    for (const auto voter : voters) {
+      for (const auto other : parties_.of(voter)) votes_[other] = 0;
     }
     std::ranges::sort(elected_, std::greater{});
   }
@@ -113,17 +145,14 @@ class BlockFinder {
   /// Looking only at quieter accounts finds each block once and never walks through a hub.
   bool pick_peers(std::int32_t seed) {
     voters_.clear();
-    for_payments(seed, [&](const Payment& payment) {
-      if (degrees_[payment.other] < fewest_shared || !is_quieter(payment.other, seed)) return;
-      voters_.push_back(payment.other);
-      __builtin_prefetch(search_.ledger.out(payment.other).data());
-      __builtin_prefetch(search_.ledger.in(payment.other).data());
-    });
-    std::ranges::sort(voters_);
-    voters_.erase(std::ranges::unique(voters_).begin(), voters_.end());
+    for (const auto other : parties_.of(seed)) {
+      if (degrees_[other] < fewest_shared || !is_quieter(other, seed)) continue;
+      voters_.push_back(other);
+      __builtin_prefetch(parties_.of(other).data());
+    }
     if (std::ssize(voters_) < fewest_shared) return false;
 
-    elect(voters_, fewest_shared);
+    elect(voters_);
     std::erase_if(elected_, [&](const auto& peer) { return is_quieter(seed, peer.second); });
     if (std::ssize(elected_) < fewest_shared) return false;
     const int most = elected_[1].first;  // The first is the seed itself.
@@ -133,7 +162,7 @@ class BlockFinder {
   }
 
   bool pick_partners() {
-    elect(peers_.accounts, fewest_shared);
+    elect(peers_.accounts);
     fill(partners_);
     return std::ssize(partners_.accounts) >= fewest_shared;
   }
@@ -253,11 +282,12 @@ class BlockFinder {
 
   const Search& search_;
   Catch& found_;
+  const Counterparties& parties_;
   const std::vector<std::uint32_t>& degrees_;
   Index busiest_seed_;
-  std::vector<Mark> marks_;           // By account; clear between elections.
+  std::vector<std::uint16_t> votes_;  // By account; 0 between elections.
   std::vector<std::int32_t> column_;  // By account; -1 between uses.
-  std::vector<std::int32_t> voters_, touched_;
+  std::vector<std::int32_t> voters_;
   std::vector<std::pair<int, std::int32_t>> elected_;
   BlockSide peers_, partners_;
   std::vector<Link> links_;
@@ -266,11 +296,7 @@ class BlockFinder {
 }  // namespace
 
 void find_dense_blocks(const Search& search) {
-  std::vector<std::uint32_t> degrees(search.ledger.accounts());
-  for (Index account = 0; account < std::ssize(degrees); ++account) {
-    degrees[account] = search.ledger.out(account).size() + search.ledger.in(account).size();
-  }
-  search.visit_accounts<BlockFinder>(degrees);
+  search.visit_accounts<BlockFinder>(Counterparties(search));
 }
 
 }  // namespace graphad::patterns

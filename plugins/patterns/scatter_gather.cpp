@@ -50,6 +50,9 @@ class ScatterGatherFinder {
 
   void list_leads(Payments out) {
     for (const auto& payment : out) relays_.prefetch(payment.edge);
+    for (const auto& payment : out) {
+      __builtin_prefetch(relays_.after(payment.edge, payment.other).data());
+    }
     leads_.clear();
     for (const auto& payment : out) {
       for (const auto& relay : relays_.after(payment.edge, payment.other)) {

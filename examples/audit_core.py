@@ -10,6 +10,7 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from matplotlib.axes import Axes
 
 COLOURS = {0: "#3b75af", 1: "#ef8636"}
 METHODS = {"graphad audit": [], "graphad audit --method class_lof": ["--method", "class_lof"]}
@@ -24,7 +25,7 @@ def audited(graphad: str, folder: Path, flags: list[str]) -> pd.DataFrame:
     return pd.concat([pd.read_csv(folder / name, index_col="id") for name in names], axis=1)
 
 
-def draw(axes: plt.Axes, title: str, points: pd.DataFrame) -> None:
+def draw(axes: Axes, title: str, points: pd.DataFrame) -> None:
     for label, members in points.groupby("label"):
         axes.scatter(members.x, members.y, s=5, color=COLOURS[label], label=f"label {label}")
     top = points.nsmallest(12, "rank")

@@ -120,8 +120,12 @@ std::string preset_for(const Loaded& loaded, bool audit) {
         "needs_labels",
         "an audit needs labels of two or more classes; give them with --labels or --label-column");
   }
+  Index classes = 0;
+  for (const auto& column : loaded.labels) {
+    classes = std::max(classes, column.labels.labels().classes.size());
+  }
   for (const auto& [name, preset] : all_presets().items()) {
-    if (!preset.contains("for")) continue;
+    if (!preset.contains("for") || classes > preset["for"].value("most_classes", classes)) continue;
     const auto has = [&, &meant = preset["for"]](const char* key, const std::string& word) {
       return std::ranges::count(require_texts(meant.at(key), key), word) > 0;
     };

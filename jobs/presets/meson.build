@@ -5,6 +5,8 @@ presets = files(
   'audit_collection.json',
   'audit_graph.json',
   'audit_graph_table.json',
+  'audit_many_classes.json',
+  'audit_many_classes_table.json',
   'audit_metrics.json',
   'audit_table.json',
   'cases.json',

@@ -140,6 +140,17 @@ def test_graphs_whose_links_join_like_or_unlike_nodes(table, step):
     assert ids(audit("graph.csv", *table, "--labels", "labels.csv")[:5]) == moved
 
 
+@pytest.mark.parametrize("table", [[], ["--table", "table.csv"]])
+def test_a_graph_with_hundreds_of_classes(table):
+    """Each class is a clique of four nodes."""
+    nodes = range(1200)
+    write("graph.csv", "source,target", ([i, j] for i in nodes for j in range(i - i % 4, i)))
+    write("table.csv", "id,a,b", ([i, i // 4 % 17, i // 4 % 19] for i in nodes))
+    write("labels.csv", "id,label", ([i, f"c{0 if i == 50 else i // 4}"] for i in nodes))
+    first = audit("graph.csv", *table, "--labels", "labels.csv")[0]
+    assert (first["id"], first["suggested"]) == ("50", "c12")
+
+
 def test_a_node_with_no_link_is_not_suspect():
     clouds()
     links(count=237)

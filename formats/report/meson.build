@@ -10,6 +10,7 @@ page_parts = {
     'page/verdicts.js',
     'page/table.js',
     'page/layout.js',
+    'page/links.js',
     'page/drawing.js',
     'page/details.js',
     'page/charts.js',

@@ -73,9 +73,9 @@ function groupBy(items, keyOf) {
 }
 const total = (items, valueOf) => items.reduce((sum, item) => sum + valueOf(item), 0);
 
-/** Terms and their figures; entries that are false are left out. */
+/** Terms and their figures; entries that are false or blank are left out. */
 const facts = (style, entries) =>
-  html("dl", {class: style}, entries.filter(Boolean).map(([term, value]) =>
+  html("dl", {class: style}, entries.filter((entry) => entry && entry[1] !== "").map(([term, value]) =>
     html("div", null, html("dt", null, term), html("dd", null, value))));
 
 /** A box that `draw(width)` fills, again whenever its width changes, so that text keeps its size. */

@@ -2,36 +2,6 @@
 const shortened = (text, most) =>
   ([...text].length > most ? `${[...text].slice(0, 3).join("")}…${[...text].slice(4 - most).join("")}` : text);
 
-/** All payments from one account to another are one link. */
-function linksOf(accounts, listed, telling) {
-  const node = new Map(accounts.map((account, i) => [account, i]));
-  const inside = listed.filter((p) => node.has(p.source) && node.has(p.target) && p.source !== p.target);
-  const groups = groupBy(inside, (p) => `${p.source} ${p.target}`);
-  return [...groups.values()].map((group) => ({
-    ends: [node.get(group[0].source), node.get(group[0].target)],
-    mutual: groups.has(`${group[0].target} ${group[0].source}`),
-    size: group.length,
-    telling: group.some((p) => telling.has(p)),
-    amount: total(group, (p) => Math.abs(p.amount ?? 1)),
-    time: Math.min(...group.map((p) => p.time)),
-  }));
-}
-
-/**
- * Marks as `faint` the links that would only crowd the picture: beside a pattern, the small ones
- * that are not in it; and of very many, all but each account's largest.
- */
-function fade(links, accounts) {
-  const largest = Math.max(...links.map((link) => link.amount));
-  const hasPattern = links.some((link) => link.telling);
-  const bySize = [...links].sort((a, b) => b.amount - a.amount);
-  const mainstays = new Set(accounts.flatMap((_, i) => bySize.filter((link) => link.ends.includes(i)).slice(0, 2)));
-  for (const link of links) {
-    link.faint = !link.telling &&
-      (hasPattern ? link.amount < largest / 2 : links.length > 40 && !mainstays.has(link));
-  }
-}
-
 const ruler = document.createElement("canvas").getContext("2d");
 function textWidth(text, font) {
   ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
@@ -46,65 +16,6 @@ function claim(taken, x, y, width) {
   const free = taken.every((other) => Math.abs(other.x - x) > other.half + box.half || Math.abs(other.y - y) > 12);
   if (free) taken.push(box);
   return free;
-}
-
-const clockFormat = new Intl.DateTimeFormat("en-GB",
-  {day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZone: "UTC"});
-const dayAndClock = (time) => (Math.abs(time) < 8e12 ? clockFormat.format(time * 1000).replace(",", "") : "");
-
-function linkWords(link, sameYear) {
-  const amount = graph.amounts ? brief(link.amount) : "";
-  const time = graph.dated && sameYear ? dayAndClock(link.time) : moment(link.time).replace(/ \d+:\d+$/, "");
-  return [amount + (link.size > 1 ? ` in ${link.size}` : ""), graph.timed && time].filter(Boolean).join(" · ");
-}
-
-/** A route has a `shaft`, the corners of its `head`, and `places` for its label, the best first. */
-function straightRoute(from, to, head, mutual) {
-  const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
-  const [ux, uy] = [(to.x - from.x) / length, (to.y - from.y) / length];
-  const aside = mutual ? 3.5 : 0;
-  const at = (along, across = 0) =>
-    [from.x + ux * along - uy * (across + aside), from.y + uy * along + ux * (across + aside)];
-  const tip = length - to.radius - 1;
-  // Labels sit towards the end with fewer links, where there is more room.
-  const parts = from.links > to.links ? [0.62, 0.42, 0.78] : from.links < to.links ? [0.38, 0.58, 0.22] : [0.5, 0.33, 0.67];
-  return {
-    shaft: `M${at(from.radius)}L${at(tip - head * 0.8)}`,
-    head: [at(tip), at(tip - head, head * 0.42), at(tip - head, -head * 0.42)],
-    places: parts.map((part) => at(length * part, mutual ? 6 : 0)),
-  };
-}
-
-/** Between columns a link runs level, with room for its label, and bends only beside the hub. */
-function levelRoute(from, to, head) {
-  const [start, tip] = [from.x + from.radius, to.x - to.radius - 1];
-  const end = tip - head * 0.8;
-  const spreads = from.links > to.links;
-  const bend = start + (end - start) * (spreads ? 0.36 : 0.64);
-  const curve = (left, right) => `C${(left + right) / 2} ${from.y} ${(left + right) / 2} ${to.y} ${right} ${to.y}`;
-  return {
-    shaft: `M${start} ${from.y}${spreads ? `${curve(start, bend)}H${end}` : `H${bend}${curve(bend, end)}`}`,
-    head: [[tip, to.y], [tip - head, to.y + head * 0.42], [tip - head, to.y - head * 0.42]],
-    places: [spreads ? [(bend + end) / 2 - 2, to.y] : [(start + bend) / 2 + 2, from.y]],
-  };
-}
-
-/** The arrow and its label come apart, so that no arrow is drawn over a label. */
-function drawLink(link, [from, to], look, taken) {
-  const routeOf = look.inColumns && Math.min(from.links, to.links) <= 2 ? levelRoute : straightRoute;
-  const {shaft, head, places} = routeOf(from, to, graph.directed ? 6 + look.width : 0, link.mutual);
-  const width = textWidth(look.words, "10px") + 6;
-  const place = look.labelled && places.find(([x, y]) => claim(taken, x, y, width));
-  const [x, y] = place || places[0];
-  const label = svg("g", {class: `label ${place ? "" : "extra"}`},
-    look.words && svg("rect", {x: x - width / 2, y: y - 7, width, height: 14, rx: 3}),
-    svg("text", {x, y: y + 3.5}, look.words));
-  const arrow = svg("g", {
-    class: `edge ${link.faint ? "faint" : ""}`, style: look.colour && `color: ${look.colour}`,
-    onpointerenter: () => label.classList.add("pointed"), onpointerleave: () => label.classList.remove("pointed"),
-  }, svg("path", {class: "shaft", d: shaft, "stroke-width": look.width}),
-  graph.directed && svg("path", {class: "head", d: `M${head.join("L")}z`}));
-  return {arrow, label};
 }
 
 function drawNode(node, taken, onPick) {
@@ -152,7 +63,9 @@ function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
   links.sort((a, b) => a.faint - b.faint || b.amount - a.amount);
   const plain = links.filter((link) => !link.faint);
   const ends = links.map((link) => link.ends);
-  const columns = graph.directed ? columnLayout(accounts.length, ends) : null;
+  const inOrder = (some) => [...some].sort((a, b) => a.time - b.time).map((link) => link.ends);
+  const columns = (graph.directed ? flowLayout(accounts.length, inOrder(links)) : null) ??
+    starLayout(accounts.length, inOrder(plain));
   const points = columns?.points ?? stressLayout(accounts.length, skeletonOf(accounts.length, links));
   const times = [Math.min, Math.max].map((pick) => pick(...plain.map((link) => link.time)));
   const largest = Math.max(...links.map((link) => link.amount)) || 1;
@@ -166,15 +79,18 @@ function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
   });
 
   const picture = fitted("drawing", (width) => {
-    const height = columns ? Math.max(170, 29 * columns.tallest + 30) : Math.min(460, 230 + 6 * accounts.length);
     const longest = Math.max(...accounts.map(nodeLabelWidth));
-    const sideways = columns && width > 2 * longest + 190 * (new Set(points.map(([x]) => x)).size - 1);
+    const sideways = columns && width > 2 * longest + 190 * (columns.sizes.length - 1);
+    // A name above its node needs more room than one beside it.
+    const pitch = (x) => (sideways && (x === 0 || x === columns.sizes.length - 1) ? 19 : 29);
+    const height = columns ? Math.max(170, ...columns.sizes.map((size, x) => 37 + size * pitch(x)))
+      : Math.min(460, 230 + 6 * accounts.length);
     const margin = sideways ? longest + 26 : longest / 2 + 14;
     const nodes = accounts.map((account, i) => ({
       account, subject: account === subject, radius: alertOf.has(account) ? 7 : 4.5,
       x: margin + points[i][0] * (width - 2 * margin), y: 28 + points[i][1] * (height - 56),
       above: columns || points[i][1] <= 0.5, beside: sideways ? 2 * points[i][0] - 1 : 0,
-      links: ends.filter((pair) => pair.includes(i)).length,
+      links: plain.filter((link) => link.ends.includes(i)).length,
     }));
     const taken = nodes.map(({x, y}) => ({x, y, half: 4}));
     let picked = null;

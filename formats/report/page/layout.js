@@ -72,21 +72,37 @@ function unitSquare(points, widest) {
     0.5 + (point[axis] - low - size / 2) / Math.max(size, least)));
 }
 
-/** Senders, middles and receivers as columns; null unless every link goes on to the next column. */
-function columnLayout(n, links) {
+/** Lists of nodes side by side, each from top to bottom. */
+function inColumns(columns) {
+  const points = [];
+  columns.forEach((nodes, x) => nodes.forEach((node, y) => {
+    points[node] = [x / (columns.length - 1), 0.5 + (y - (nodes.length - 1) / 2) / Math.max(nodes.length - 1, 1)];
+  }));
+  return {points, sizes: columns.map((nodes) => nodes.length)};
+}
+
+/** Senders, middles and receivers; null unless every link goes on to the next column. */
+function flowLayout(n, links) {
   const pays = new Set(links.map(([a]) => a));
   const paid = new Set(links.map(([, b]) => b));
-  const stage = Array.from({length: n}, (_, node) => (!paid.has(node) ? 0 : pays.has(node) ? 1 : 2));
-  const columns = [...groupBy(stage.keys(), (node) => stage[node])].sort(([a], [b]) => a - b);
-  const tallest = Math.max(...columns.map(([, nodes]) => nodes.length));
-  const points = [];
-  columns.forEach(([, nodes], x) => nodes.forEach((node, y) => {
-    points[node] = [x, 0.5 + (y - (nodes.length - 1) / 2) / Math.max(nodes.length - 1, 1)];
-  }));
-  if (tallest > 20 || links.length === 0 || links.some(([a, b]) => points[b][0] !== points[a][0] + 1)) {
-    return null;
-  }
-  return {points: points.map(([x, y]) => [x / (columns.length - 1), y]), tallest};
+  const stageOf = (node) => (!paid.has(node) ? 0 : pays.has(node) ? 1 : 2);
+  const nodes = [...new Set([...links.flat(), ...new Array(n).keys()])];
+  const columns = [0, 1, 2].map((stage) => nodes.filter((node) => stageOf(node) === stage))
+    .filter((column) => column.length > 0);
+  const columnOf = (node) => columns.findIndex((column) => column.includes(node));
+  const fits = links.length > 0 && columns.every((column) => column.length <= 20) &&
+    links.every(([a, b]) => columnOf(b) === columnOf(a) + 1);
+  return fits ? inColumns(columns) : null;
+}
+
+/** A hub between its senders and its receivers, who spill over if they are many; or null. */
+function starLayout(n, links) {
+  const hub = links[0]?.find((node) => links.every((link) => link.includes(node)));
+  if (hub === undefined || n < 15) return null;
+  const senders = links.map(([a]) => a);
+  const others = [...new Set([...senders, ...links.flat(), ...new Array(n).keys()])].filter((node) => node !== hub);
+  const half = Math.ceil(others.length / 2);
+  return inColumns([others.slice(0, half), [hub], others.slice(half)]);
 }
 
 /** The links that shape a drawing: all that are not faint, and enough others to hold it together. */

@@ -46,7 +46,7 @@ constexpr std::array<std::string_view, all_roles.size()> role_words{
     "",
     "",
     "amount amountpaid amt txamount txnamount transactionamount paymentamount baseamt value weight "
-    "tokenvalue totalamount totalvalue sum total betrag montant importe importo valor",
+    "w wt tokenvalue totalamount totalvalue sum total betrag montant importe importo valor",
     "count txcount txncount ntransactions numtransactions transactioncount ntx npayments",
     "unixtimestamp timestamp datetime time date txtime txdate trantimestamp transactiontime "
     "transactiondate transactiondatetime blocktimestamp bookingdate valuedate paymentdate "

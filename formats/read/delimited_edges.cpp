@@ -104,16 +104,19 @@ void take_by_position(EdgeColumns& columns, const Layout& layout, const GraphOpt
         (role == Role::amount || dated || !layout.has_header))
       columns[role] = {*next};
   }
-  if (!layout.has_header) return;
+  // Between blanks the order is a convention; elsewhere, a row may start with its own number.
+  const bool all_used = std::ranges::all_of(free, [&](Index c) { return columns.uses(c); });
+  if (!layout.has_header && all_used && (free.size() < 4 || layout.separator == ' ')) return;
   file.warn("roles_assumed",
             fmt::format("took the columns {} and {} for source and target{}; --source and --target "
-                        "say otherwise, and --header no reads their names as an edge",
+                        "say otherwise{}",
                         in_quotes(layout.names[columns[Role::source][0]]),
                         in_quotes(layout.names[columns[Role::target][0]]),
                         columns[Role::amount].empty()
                             ? ""
                             : ", and " + in_quotes(layout.names[columns[Role::amount][0]]) +
-                                  " for the amount"));
+                                  " for the amount",
+                        layout.has_header ? ", and --header no reads their names as an edge" : ""));
 }
 
 /// Drops or completes the roles that a name suggested and the values do not bear out.
@@ -236,10 +239,21 @@ class DelimitedEdges {
                                          [&](int slot) { return number(blocks[slot]); }});
     edges_.directed = direction_in(layout_.comments);
     values_.finish();
+    warn_of_totals_node();
     return std::move(edges_);
   }
 
  private:
+  /// A row of totals that has both ends cannot be told from an edge.
+  void warn_of_totals_node() const {
+    if (edges_.size() == 0) return;
+    const std::array source{edges_.ids[edges_.source[edges_.size() - 1]]};
+    if (!RowReader::is_totals(source)) return;
+    file_.warn("totals_kept",
+               fmt::format("took the last row, from {}, for an edge; if it holds totals, remove it",
+                           in_quotes(source[0])));
+  }
+
   bool convert(EdgeBlock& block) {
     block.ends.clear();
     block.built = {};

@@ -27,7 +27,7 @@ void keep_marked(Growing<T>& items, const std::vector<bool>& marks) {
 void add_renumbered(Attribute& to, const Attribute& from, std::span<const std::int32_t> numbers) {
   for (Index i = 0; i < from.values.size(); ++i) {
     const auto owner = numbers[from.owners[i]];
-    if (owner >= 0) to.add(owner, from.values[i], from.lines[i]);
+    if (owner >= 0) to.add(owner, from.values[i]);
   }
 }
 

@@ -33,14 +33,12 @@ struct CodedColumn {
 struct Attribute {
   std::string name{};
   std::optional<std::string> fallback{};  ///< The value of the others.
-  std::vector<Index> owners{};
+  std::vector<std::int32_t> owners{};
   Texts values{};
-  std::vector<Index> lines{};
 
-  void add(Index owner, std::string_view value, Index line) {
-    owners.push_back(owner);
+  void add(Index owner, std::string_view value) {
+    owners.push_back(std::int32_t(owner));
     values.push_back(value);
-    lines.push_back(line);
   }
 };
 

@@ -22,7 +22,7 @@ void add_listed_nodes(const Frame& nodes, const InputFile& file, EdgeList& edges
     auto& attribute = edges.node_attributes.emplace_back(column.name);
     for (Index node = 0; node < count; ++node) {
       const auto text = frame_text(column, node);
-      if (!text.empty()) attribute.add(node, text, node + 1);
+      if (!text.empty()) attribute.add(node, text);
     }
   }
 }

@@ -37,7 +37,7 @@ struct KeyedAttributes {
         continue;
       }
       for (Index i = 0; i < attribute.values.size(); ++i) {
-        merged[number].add(attribute.owners[i], attribute.values[i], attribute.lines[i]);
+        merged[number].add(attribute.owners[i], attribute.values[i]);
       }
       if (attribute.fallback) merged[number].fallback = attribute.fallback;
     }
@@ -176,6 +176,9 @@ class GraphmlReader final : XmlReader {
     if (source == nullptr || target == nullptr || *source == 0 || *target == 0) {
       return file.reject(opened.line, "the edge lacks a source or a target");
     }
+    if (found_.size() == INT32_MAX) {
+      file.refuse("too_large", opened.line, "there are more than 2^31 - 1 edges, the limit");
+    }
     opened.element = Element::edge;
     opened.item = found_.size();
     found_.source.push_back(found_.ids.add(source));
@@ -205,7 +208,7 @@ class GraphmlReader final : XmlReader {
       const auto& owner = open_.back();
       auto& keys = owner.element == Element::node ? node_keys_ : edge_keys_;
       if (const auto text = take_text(); !text.empty())
-        keys.attributes[closed.item].add(owner.item, text, owner.line);
+        keys.attributes[closed.item].add(owner.item, text);
     } else if (closed.element == Element::fallback) {
       const auto text = take_text();
       for (const auto& [keys, key] : declaring_) {
@@ -220,8 +223,8 @@ class GraphmlReader final : XmlReader {
     for (const auto& attribute : attributes) names.push_back(attribute.name);
     const auto columns =
         found_.size() == 0 ? EdgeColumns{} : attribute_columns(names, options_, file);
-    std::vector<std::pair<Index, std::vector<std::int32_t>>>
-        used;  // A column, and each edge's value.
+    // A column, and the place of each edge's value in it.
+    std::vector<std::pair<Index, std::vector<std::int32_t>>> used;
     for (Index column = 2; column < std::ssize(names); ++column) {
       const auto is_this = [&](const auto& label) { return find_column(names, label) == column; };
       if (!columns.uses(column) && std::ranges::none_of(options_.label_columns, is_this)) continue;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "formats/read/text.hpp"
 #include "host/json.hpp"
 
@@ -51,6 +53,20 @@ void for_each_json_line(InputFile& file, const Names& names, const RowVisitor& v
   }
 }
 
+/// The first of the columns that name the most different `ids` in the sample.
+Index column_of_known_ids(const Layout& layout, const IdTable& ids) {
+  Index best = 0;
+  std::size_t most = 0;
+  for (Index column = 0; column < layout.width(); ++column) {
+    std::set<std::int32_t> found{-1};
+    for (const auto& row : layout.sample) found.insert(ids.find(row[column]));
+    if (found.size() <= most || is_label_name(layout.names[column])) continue;
+    best = column;
+    most = found.size();
+  }
+  return best;
+}
+
 }  // namespace
 
 IdRows::IdRows(InputFile& file, const IdTable* ids) : file_(file), ids_(ids) {
@@ -63,7 +79,11 @@ IdRows::IdRows(InputFile& file, const IdTable* ids) : file_(file), ids_(ids) {
   } else {
     names_ = delimited_.emplace(file, Expected{Expected::Content::list, ids}).layout().names;
   }
-  if (has_header()) id_column_ = std::max<Index>(0, id_column_of(names_));
+  const auto named = has_header() ? id_column_of(names_) : -1;
+  id_column_ = std::max<Index>(0, named);
+  if (named < 0 && delimited_ && has_header() && ids != nullptr) {
+    id_column_ = column_of_known_ids(delimited_->layout(), *ids);
+  }
   // Past the row numbers that pandas and R put first.
   if (id_column_ == 0 && names_.size() > 2 && names_[0].empty() && is_id_name(names_[1])) {
     id_column_ = 1;

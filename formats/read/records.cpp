@@ -113,6 +113,8 @@ class RecordScan {
   /// Adds the field that the quote at `open` encloses, and returns the place of the mark after it.
   /// Returns `open` if the quote is an ordinary character, and `size_` if the text ends too soon.
   std::size_t quoted_field(std::size_t field, std::size_t open) {
+    // Exports write ="0042" to make a spreadsheet keep the zeros.
+    if (open == field + 1 && text_[field] == '=') ++field;
     for (auto before = open; before > field; --before) {
       if (!is_padding(text_[before - 1])) return open;
     }

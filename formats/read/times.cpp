@@ -105,6 +105,7 @@ class DateScan {
     if (rest_.size() > 1 && is_digit(rest_[1]) && (take('.') || take(','))) {
       const auto fraction = take_number();
       clock_ += fraction.value / std::pow(10.0, fraction.digits);
+      while (!rest_.empty() && is_digit(rest_[0])) rest_.remove_prefix(1);
     }
     return true;
   }
@@ -212,6 +213,13 @@ bool could_be_spreadsheet_days(std::span<const double> numbers) {
 
 WrittenDate parse_date(std::string_view text) {
   if (const double time = parse_full_iso(text); !std::isnan(time)) return {{time, time}, true};
+  if (text.size() >= 15 && text[8] == 'T' && std::ranges::all_of(text.substr(0, 8), is_digit)) {
+    // As in 20240314T102030Z.
+    const auto spelt =
+        fmt::format("{}-{}-{} {}:{}:{}", text.substr(0, 4), text.substr(4, 2), text.substr(6, 2),
+                    text.substr(9, 2), text.substr(11, 2), text.substr(13));
+    return DateScan(spelt).run();
+  }
   constexpr std::size_t longest = 80;
   return text.size() > longest ? WrittenDate{} : DateScan(text).run();
 }

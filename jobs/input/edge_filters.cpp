@@ -129,6 +129,31 @@ void convert_currencies(EdgeList& edges, InputFile& rates) {
   }
 }
 
+void warn_of_damaged_ids(const IdTable& ids, Monitor& monitor) {
+  const auto warn = [&](const char* how, const auto& looks_so) {
+    Index count = 0;
+    std::string_view example;
+    for (Index i = 0; i < ids.size(); ++i) {
+      if (looks_so(ids[i]) && count++ == 0) example = ids[i];
+    }
+    if (count == 0) return;
+    monitor.warn("ids_damaged",
+                 fmt::format("kept {} such as {}, {}; export ids as text, in one form",
+                             counted(count, "id"), in_quotes(example), how));
+  };
+  warn("which a spreadsheet may have rounded", [](std::string_view id) {
+    return id.size() > 4 && id.substr(id.size() - 4, 2) == "E+" && is_number(id);
+  });
+  warn("beside the same without its \".0\"", [&](std::string_view id) {
+    return id.ends_with(".0") && ids.find(id.substr(0, id.size() - 2)) >= 0;
+  });
+  warn("beside the same in small letters", [&](std::string_view id) {
+    if (!id.starts_with("0x")) return false;
+    const auto lower = lower_case(id);
+    return lower != id && ids.find(lower) >= 0;
+  });
+}
+
 void warn_of_currencies(const EdgeList& edges, Monitor& monitor) {
   if (edges.amount.empty() || edges.currency.values.size() < 2) return;
   std::vector<bool> used(edges.currency.values.size());

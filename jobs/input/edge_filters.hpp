@@ -1,4 +1,4 @@
-// What a user can ask to have done to the edges once they are read.
+// What is done to the edges once they are read.
 #pragma once
 
 #include "jobs/input/options.hpp"
@@ -12,6 +12,9 @@ void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ig
 
 /// Multiplies each amount by its currency's rate in the file.
 void convert_currencies(EdgeList& edges, InputFile& rates);
+
+/// Ids that look as if a program had taken them for numbers, or had changed an address's case.
+void warn_of_damaged_ids(const IdTable& ids, Monitor& monitor);
 
 void warn_of_currencies(const EdgeList& edges, Monitor& monitor);
 

@@ -83,6 +83,7 @@ class Loader {
       read(filters.rates, [&](InputFile& file) { convert_currencies(edges, file); });
     }
 
+    warn_of_damaged_ids(edges.ids, monitor_);
     const auto negative =
         std::ranges::count_if(edges.amount.span(), [](double a) { return a < 0; });
     if (negative > 0) {

@@ -67,6 +67,7 @@ def test_inspect_says_what_it_understood():
         ("step,type,amount,nameOrig,oldbalanceOrg,nameDest\n1,PAY,9.5,C1,70,M2\n", 2, 1, 9.5, True),
         ("From Bank,Account,To Bank,Account,Amount Paid\n01,8A,02,8A,7.5\n", 2, 1, 7.5, True),
         ("From,To,ContractAddress,Value_IN(ETH),Value_OUT(ETH)\n0xa,,0xc,0,2.5\n", 2, 1, 2.5, True),
+        ('from,to\n="0042",b\n0042,c\n', 3, 2, 2, False),
         ("source,target\n0042,42\nNA,8006E8270\n", 4, 2, 2, False),
     ],
 )
@@ -97,6 +98,21 @@ def test_spreadsheet_days_are_dates_with_a_warning():
     facts = inspect("-", input="from,to,time\na,b,45365.5\n")
     assert facts["time"]["first"] == "2024-03-14T12:00:00Z"
     assert codes(facts) == {"time_unit_assumed"}
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("0,10,11,5.5\n1,11,12,6.5\n", "roles_assumed"),
+        ("from,to,amount\na,b,1\nTotal,1 row,1\n", "totals_kept"),
+        ("from,to\n8.0062E+11,b\n", "ids_damaged"),
+        ("from,to\n1.0,2\n2.0,1\n", "ids_damaged"),
+        ("from,to\n0xAb,0xab\n", "ids_damaged"),
+        ("from,to,amount\na,b,-1\n", "negative_amounts"),
+    ],
+)
+def test_a_likely_misreading_gets_a_warning(text, code):
+    assert codes(inspect("-", input=text)) == {code}
 
 
 def test_columns_by_name_or_position():
@@ -168,6 +184,10 @@ def test_a_verdict_of_bad_joins_the_positive_class():
     write("v.csv", "id,verdict\nc,bad\nx,good\n")
     found = labels_of(path=["l.csv", "v.csv"], positive="0")
     assert found == {"a": "0", "b": "1", "c": "0", "x": "1"}
+
+
+def test_the_ids_of_labels_need_not_come_first():
+    assert labels_of(path=write("l.csv", "label,who\n1,a\n0,c\n")) == {"a": "1", "c": "0"}
 
 
 def test_guarded_ids_are_read_back():

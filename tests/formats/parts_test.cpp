@@ -49,7 +49,9 @@ TEST_CASE("numbers as people write them") {
   }
 }
 
-TEST_CASE("dates that do not exist are not dates") {
+TEST_CASE("unusual dates, and some that do not exist") {
+  CHECK(parse_date("20240314T102030+01").reading.first == 1710408030);
+  CHECK(parse_date("2024-03-14 09:20:30.500000000000").reading.first == 1710408030.5);
   CHECK(parse_date("29 Feb 2024").reading.first == 1709164800);
   CHECK(parse_date("2024-03-14 12:05 am EST").reading.first == 1710392700);
   for (const char* text : {"29 Feb 2023", "2024-13-01", "31/04/2024", "2024-03-14 25:00",

@@ -20,7 +20,8 @@ libgraphad = shared_library(
   dependencies: jobs,
   gnu_symbol_visibility: 'inlineshidden',
   link_args: '-Wl,--version-script=' + api_exports,
-  link_depends: api_exports,
+  # The modules too, so that a parent project gets them with whatever target it builds.
+  link_depends: [api_exports, modules],
   version: meson.project_version(),
   soversion: soversion,
   install: true,

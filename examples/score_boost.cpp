@@ -1,4 +1,4 @@
-// Finds the hub that was planted in a ring of a Boost graph.
+// Names the most suspicious vertex of a Boost graph of payments.
 #include <boost/graph/adjacency_list.hpp>
 #include <graphad/boost.hpp>
 #include <graphad/graphad.hpp>

@@ -30,10 +30,16 @@ inline TextView hold_texts(const py::buffer& offsets, const py::buffer& bytes, H
   return {letters.data(), starts.data(), std::ssize(starts) - 1};
 }
 
-/// Null if an item is neither a string nor a blank, which is None or NaN.
-inline std::shared_ptr<Texts> texts_in(const py::list& items) {
+/// From an array of objects. Null if one is neither a string nor a blank, which is None or NaN.
+inline std::shared_ptr<Texts> texts_in(const py::buffer& objects) {
+  Held held;
+  const auto items = hold<PyObject*>(objects, held);
+  if (held.front().format != "O") throw py::type_error("needs an array of objects");
   auto texts = std::make_shared<Texts>();
-  for (const auto item : items) {
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    constexpr std::size_t ahead = 16;
+    if (i + ahead < items.size()) __builtin_prefetch(items[i + ahead]);
+    const py::handle item(items[i]);
     Py_ssize_t size = 0;
     const char* text = "";
     if (PyUnicode_Check(item.ptr())) {
@@ -47,11 +53,10 @@ inline std::shared_ptr<Texts> texts_in(const py::list& items) {
   return texts;
 }
 
-template <class TextOf>
-py::list list_of(Index count, const TextOf& text_of) {
-  py::list texts(count);
-  for (Index i = 0; i < count; ++i) texts[i] = to_str(text_of(i));
-  return texts;
+inline py::list list_of(TextView texts) {
+  py::list strings(texts.size());
+  for (Index i = 0; i < texts.size(); ++i) strings[i] = to_str(texts[i]);
+  return strings;
 }
 
 /// One array of numbers, which keeps its value alive.

@@ -5,6 +5,7 @@
 #include <graphad/graphad.hpp>
 
 #include "cli/command.hpp"
+#include "host/monitor.hpp"
 #include "python/core/buffers.hpp"
 
 namespace graphad::python {
@@ -43,7 +44,7 @@ void bind_input(py::module_& module) {
                     return Column{name, hold_texts(offsets, bytes, *held), held};
                   })
       .def_static("strings",
-                  [](const std::string& name, const py::list& items) -> std::optional<Column> {
+                  [](const std::string& name, const py::buffer& items) -> std::optional<Column> {
                     const auto texts = texts_in(items);
                     if (!texts) return {};
                     return Column{name, texts->view(), texts};
@@ -67,8 +68,7 @@ py::object array_in(const Value& value, const std::string& name) {
   const auto* array = value.find(name);
   if (array == nullptr) throw py::key_error(name);
   if (array->type != GRAPHAD_TEXT) return py::cast(Numbers{value, *array});
-  const auto texts = value.texts(name);
-  return list_of(texts.size(), [&](Index i) { return texts[i]; });
+  return list_of(value.texts(name));
 }
 
 template <class T>
@@ -98,9 +98,7 @@ void bind_value(py::module_& module) {
       .def_readonly("type", &Value::type)
       .def("rows", [](const Value& value) { return value.row_count(); })
       .def("ids",
-           [](const Value& value) {
-             return list_of(value.row_count(), [&](Index row) { return value.rows->ids[row]; });
-           })
+           [](const Value& value) { return value.rows ? list_of(value.rows->ids) : py::list(); })
       .def("names", [](const Value& value) { return value.names(); })
       .def("array", array_in)
       .def("put_texts",
@@ -117,15 +115,37 @@ void bind_value(py::module_& module) {
       });
 }
 
-/// One of a Result's texts for each of some rows.
+/// One of a Result's texts for each of some rows, in blocks that are worded in parallel.
 template <auto Text>
-py::list texts_by_row(const Result& result, const py::buffer& buffer) {
+std::vector<Texts> texts_by_row(const Result& result, const py::buffer& buffer, Watch& watch) {
   Held held;
   const auto rows = hold<std::int32_t>(buffer, held);
-  return list_of(std::ssize(rows), [&](Index i) { return (result.*Text)(rows[i]); });
+  return wait_for(watch, [&](const Context& context) {
+    constexpr Index block_size = 1 << 14;
+    std::vector<Texts> blocks(block_count(std::ssize(rows), block_size));
+    Monitor(context).workers().for_blocks(std::ssize(rows), block_size, [&](Block block) {
+      Texts texts;
+      for (Index i = block.begin; i < block.end; ++i) texts.push_back((result.*Text)(rows[i]));
+      blocks[block.index] = std::move(texts);
+    });
+    return blocks;
+  });
 }
 
 void bind_results(py::module_& module) {
+  // As a buffer it is the bytes, which with the offsets make an array of Arrow's.
+  py::class_<Texts>(module, "Texts", py::buffer_protocol())
+      .def_buffer([](const Texts& texts) {
+        const auto view = texts.view();
+        return py::buffer_info(reinterpret_cast<const std::uint8_t*>(view.bytes),
+                               view.offsets[view.count]);
+      })
+      .def("offsets",
+           [](const Texts& texts) {
+             return Numbers::of(
+                 std::vector(texts.view().offsets, texts.view().offsets + texts.size() + 1));
+           })
+      .def("strings", [](const Texts& texts) { return list_of(texts); });
   py::class_<Result>(module, "Result")
       .def("ranked",
            [](const Result& result) {

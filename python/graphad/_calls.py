@@ -75,9 +75,8 @@ class Call:
             key: [os.path.abspath(file) for file in listed(self.keywords.pop(key, None))]
             for key in ("plugin", "registry")
         }
-        self.watch = _core.Watch(
-            self.keywords.pop("threads", None) or 0, self.keywords.pop("progress", None)
-        )
+        self.threads = self.keywords.pop("threads", None) or 0
+        self.watch = _core.Watch(self.threads, self.keywords.pop("progress", None))
 
     def registry(self) -> _core.Registry:
         registry = _core.Registry()

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,7 @@ class Column:
     size: int
     cells: _core.Column
     originals: Originals
+    has_fractions: bool = False  # Among its first cells. It then holds no ids.
 
     def pick(self, codes: Any) -> "Column":
         """The texts at these positions; -1 is a blank."""
@@ -50,8 +53,9 @@ def text_of(item: Any) -> str:
     return str(item)
 
 
-def text_column(name: str, items: list[Any]) -> Column:
-    if (cells := _core.Column.strings(name, items)) is not None:
+def text_column(name: str, items: list[Any] | NDArray[Any]) -> Column:
+    objects = object_array(items) if isinstance(items, list) else np.ascontiguousarray(items)
+    if (cells := _core.Column.strings(name, objects)) is not None:
         return Column(name, len(items), cells, str)
     texts = ["" if is_blank(item) else text_of(item) for item in items]
     cells = text_column(name, texts).cells
@@ -76,15 +80,17 @@ def _numpy_column(name: str, array: NDArray[Any]) -> Column:
     if kind == "m":
         return _numpy_column(name, array / np.timedelta64(1, "s"))
     if kind == "f":
-        return Column(
-            name, size, _core.Column.numbers(name, np.ascontiguousarray(array, "d")), float
-        )
+        cells = _core.Column.numbers(name, np.ascontiguousarray(array, "d"))
+        return Column(name, size, cells, float, bool(np.any(np.floor(array[:200]) < array[:200])))
+    if kind == "O":
+        return text_column(name, array)
     return text_column(name, (np.char.decode(array) if kind == "S" else array).tolist())
 
 
 def _arrow_texts(name: str, strings: Any) -> Column:
     """Points into Arrow's own memory, if that is in one piece."""
-    pyarrow = sys.modules["pyarrow"]
+    import pyarrow
+
     strings = pyarrow.array(strings).cast(pyarrow.large_string())
     if strings.null_count:
         strings = strings.fill_null("")
@@ -118,6 +124,8 @@ def _polars_column(name: str, series: Any) -> Column:
     dtype = series.dtype
     if dtype in (polars.String, polars.Categorical, polars.Enum) and len(series):
         strings = series.cast(polars.String).fill_null("")
+        if find_spec("pyarrow"):
+            return _arrow_texts(name, strings.to_arrow())
         starts = np.zeros(len(series) + 1, np.int64)
         np.cumsum(strings.str.len_bytes().to_numpy(), dtype=np.int64, out=starts[1:])
         utf8 = np.frombuffer(strings.str.join("").cast(polars.Binary).item(), np.uint8)
@@ -166,7 +174,8 @@ def restore(ids: list[str], sources: Sequence[Originals]) -> NDArray[Any]:
     if all(originals is str for originals in sources):
         return object_array(ids)
     if all(originals is int for originals in sources):
-        return np.array(list(map(int, ids)), np.int64)
+        with suppress(ValueError):  # A step may bring rows with ids of its own.
+            return np.array(list(map(int, ids)), np.int64)
     items = [_original(text, sources) for text in ids]
     if all(type(item) is int and abs(item) < 2**63 for item in items):
         return np.array(items, np.int64)

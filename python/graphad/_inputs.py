@@ -11,6 +11,7 @@ from graphad import _core
 from graphad._calls import InputError, listed
 from graphad._columns import Column, Originals, column_of, is_a, text_column, text_of
 
+_EDGE_COLUMNS = ("source", "target", "weight", "time")
 _LABEL_COLUMN = "given label"
 
 
@@ -34,6 +35,10 @@ class _Source:
     frame: _Frame | None = None
     nodes: _Frame | None = None
     directed: bool = False
+
+    def lacks_ends(self) -> bool:
+        """Whether it is a frame in which no two columns could hold ids."""
+        return self.frame is not None and sum(not c.has_fractions for c in self.frame.columns) < 2
 
     def core(self) -> _core.Data:
         if self.frame is None:
@@ -185,11 +190,13 @@ def _graph_of(data: Any) -> _Source:
         return _from_igraph(data)
     if is_sparse(data):
         return _from_adjacency(data)
-    if _is_matrix(data):
+    if isinstance(data, list) and all(isinstance(edge, tuple) for edge in data):
+        data = dict(zip(_EDGE_COLUMNS, zip(*data, strict=True), strict=False))
+    elif _is_matrix(data):
         matrix = _matrix_of(data, "graph")
         if matrix.shape[0] == matrix.shape[1] or not 2 <= matrix.shape[1] <= 4:
             return _from_adjacency(matrix)
-        data = dict(zip(("source", "target", "weight", "time"), matrix.T, strict=False))
+        data = dict(zip(_EDGE_COLUMNS, matrix.T, strict=False))
     return _Source(frame=_with_index(_frame_of(data, "graph")))
 
 
@@ -215,6 +222,8 @@ class Inputs:
                 raise TypeError(f"the first argument is the {key}, so {key}= cannot be given too")
             given[key] = data
         inputs = cls(**given)
+        if data is not None and given["table"] is None and inputs.graph.lacks_ends():
+            inputs = cls(**(given | {"graph": None, "table": data}))
         if inputs.label_column:
             keywords["label_column"] = [*listed(keywords.get("label_column")), inputs.label_column]
         return inputs
@@ -249,6 +258,10 @@ class Inputs:
             return _Source(listed(labels))
         if isinstance(labels, list) and labels and all(isinstance(x, os.PathLike) for x in labels):
             return _Source(labels)
+        if is_a(labels, "pandas", "DataFrame") and labels.shape[1] == 1:
+            labels = labels.iloc[:, 0]
+        elif is_a(labels, "polars", "DataFrame") and labels.width == 1:
+            labels = labels.to_series()
         if _is_frame(labels):
             frame = _frame_of(labels, "labels")
             if frame.index is not None and (ids := _index_ids(frame.index)).name:
@@ -258,7 +271,9 @@ class Inputs:
             return _labelled(text_column("id", list(labels)), list(labels.values()))
         if isinstance(labels, Set):
             return _labelled(text_column("id", sorted(labels, key=text_of)))
+        return self._labels_in_sequence(labels)
 
+    def _labels_in_sequence(self, labels: Any) -> _Source:
         rows = next(
             (each for each in (self.table.frame, self.graph.nodes) if each is not None),
             self.graph.frame,
@@ -271,9 +286,12 @@ class Inputs:
                 rows.columns.append(column)
                 self.label_column = _LABEL_COLUMN
                 return _Source()
-        if indexed:
+        distinct = set(labels)
+        # A column of ids, such as cases["id"], comes with an index that means nothing.
+        holds_ids = len(distinct) == column.size and not distinct <= {0, 1}
+        if indexed and not (holds_ids and not _index_ids(labels.index).name):
             return _labelled(text_column("id", labels.index.tolist()), labels)
-        if len(set(labels)) < column.size:
+        if len(distinct) < column.size:
             raise InputError(
                 f"labels has {column.size} items, so it is not one for each row in memory, and it "
                 "has repeats, so it is no list of bad ids; give a dict of labels by id",

@@ -14,7 +14,8 @@ from graphad._result import Result
 def _run_task(task: Callable[..., _core.Result], data: Any, keywords: dict[str, Any]) -> Result:
     with Call(keywords) as call:
         inputs = Inputs.take(data, call.keywords)
-        return Result(task(inputs.core(), call.options(), call.watch, call.registry()), inputs)
+        result = task(inputs.core(), call.options(), call.watch, call.registry())
+    return Result(result, inputs, call.threads)
 
 
 def detect(data: Any = None, /, **options: Any) -> Result:

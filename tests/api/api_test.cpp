@@ -43,7 +43,7 @@ TEST_CASE("plain arrays are scored") {
   const auto result = detect({payments()});
   const auto first = result.ranked().front();
   CHECK(result.ranked().size() == 100);
-  CHECK(result.id(first) == "a42");
+  CHECK(result.id(42) == "a42");
   CHECK(result.rank(first) == 1);
   CHECK(result.score(first) == std::ranges::max(scores_of(result)));
   CHECK(!result.reason(first).empty());

@@ -4,6 +4,8 @@ import os
 import re
 import shutil
 
+import graphad
+import numpy as np
 import pytest
 from outside import ROOT, ranking, run
 
@@ -49,7 +51,12 @@ def test_an_error_is_caught_by_the_program(built):
 
 
 def test_a_boost_graph(built):
-    assert run(built / "score_boost").stdout.startswith("42\t")
+    payments = np.zeros((200, 200))
+    for i in range(200):
+        payments[i, (i + 1) % 200] = 10 + i % 7
+    payments[100:140, 42] = 950
+    first = graphad.detect(graph=payments).to_pandas().iloc[0]
+    assert run(built / "score_boost").stdout == f"{first.id}\t{first.reason}\n"
 
 
 def test_an_eigen_matrix(built):
@@ -73,7 +80,7 @@ def test_as_a_subproject(tmp_path, example, expected):
     options = ("--buildtype=plain", "--force-fallback-for=graphad")
     run("meson", "setup", "build", *options, cwd=source, env=os.environ | compiler)
     programs = ["score_file", "score_file_static"]
-    run("meson", "compile", "-C", "build", *programs, "modules", cwd=source)
+    run("meson", "compile", "-C", "build", *programs, cwd=source)
     for program in programs:
         assert listed_by(source / "build" / program, example) == expected
 

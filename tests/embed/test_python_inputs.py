@@ -1,5 +1,6 @@
 """Every kind of data gives what the command gives on the same data in a file."""
 
+import sys
 from pathlib import Path
 
 import graphad
@@ -77,6 +78,7 @@ FRAMES = {
     "polars": pl.from_pandas,
     "polars strings": lambda frame: pl.from_pandas(with_ids_as(frame, object)).lazy(),
     "dict": lambda frame: {name: frame[name].to_numpy() for name in frame},
+    "tuples": lambda frame: list(frame.itertuples(index=False)),
     "records": lambda frame: frame.to_records(index=False),
 }
 
@@ -84,6 +86,12 @@ FRAMES = {
 @pytest.mark.parametrize("kind", FRAMES)
 def test_a_frame_of_payments(kind, payments, from_file):
     assert listed(graphad.detect(FRAMES[kind](payments))) == from_file
+
+
+def test_polars_needs_no_pyarrow(payments, from_file, monkeypatch):
+    frame = pl.from_pandas(with_ids_as(payments, object))
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert graphad.detect(frame).to_polars().select("id", "score", "reason").rows() == from_file
 
 
 def test_paths_and_options(graphad_command, example):
@@ -108,6 +116,11 @@ def test_a_table(graphad_command, customers):
     expected = ranking(graphad_command("detect", "--table", "customers.csv"))
     for table in (customers, customers.set_index("id"), pl.from_pandas(customers)):
         assert listed(graphad.detect(table=table)) == expected
+
+
+def test_a_first_argument_without_ends_is_a_table(customers):
+    numbers = customers[["id", "age", "risk"]]
+    assert listed(graphad.detect(numbers)) == listed(graphad.detect(table=numbers))
 
 
 def test_a_matrix_keeps_every_bit_and_every_column():
@@ -166,6 +179,10 @@ def test_the_ways_to_give_labels():
         ([0, None, 0, 1], [0, -1, 0, 1]),
         ({"b", "d"}, [-1, 1, -1, 1]),
         (["b", "d"], [-1, 1, -1, 1]),
+        (pd.Series(["b", "d"]), [-1, 1, -1, 1]),
+        (pd.DataFrame({"id": ["b", "d"]}), [-1, 1, -1, 1]),
+        (table[["u"]] > 2, [0, 0, 1, 1]),
+        (pl.DataFrame({"label": [0, None, 0, 1]}), [0, -1, 0, 1]),
     ]:
         assert loaded("labels", table=table, labels=labels)["label"].tolist() == expected
     on_payments = loaded("labels", {"from": list("ab"), "to": list("bc")}, labels=[0, 1])

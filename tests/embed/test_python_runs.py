@@ -32,7 +32,8 @@ def test_the_frame_is_the_commands_file(graphad_command, example):
     frame = result.to_pandas()
     saved = pd.read_csv("command.csv", dtype=dict(frame.dtypes))
     pd.testing.assert_frame_equal(frame.replace("", np.nan), saved)
-    assert result.to_polars().columns == list(frame)
+    pd.testing.assert_frame_equal(result.to_polars().to_pandas(), frame)
+    pd.testing.assert_frame_equal(pd.DataFrame(result.to_dict()), frame)
     assert dict(zip(result.ids, result.scores, strict=True)) == dict(frame[["id", "score"]].values)
 
 

@@ -32,7 +32,8 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3)
     given = parser.parse_args()
-    payments, scores = transactions(given.work, given.rows), given.work / "frame-scores.csv"
+    payments = transactions(given.work, given.rows) / "payments.csv"
+    scores = given.work / "frame-scores.csv"
 
     frame = pd.read_csv(payments, engine="pyarrow")
     texts = frame.select_dtypes("str").columns

@@ -64,6 +64,24 @@ def audit_table(folder: Path) -> Measurement:
     return run
 
 
+def audit_graph_and_table(folder: Path) -> Measurement:
+    """The table's rows also get five random links each."""
+    rows = len(pd.read_csv(folder / "labels.csv"))
+    ends = {
+        "source": np.arange(5 * rows) // 5,
+        "target": np.random.default_rng(0).integers(rows, size=5 * rows),
+    }
+    pd.DataFrame(ends).to_csv(folder / "graph.csv", index=False)
+    return audit(
+        folder,
+        folder / "graph.csv",
+        "--table",
+        folder / "table.csv",
+        "--labels",
+        folder / "labels.csv",
+    )
+
+
 def show_precision(folder: Path, scores: str) -> None:
     truth = pd.read_csv(folder / "truth.csv", index_col="id")["label"]
     score = pd.read_csv(folder / scores, index_col="id", usecols=["id", "score"])["score"]
@@ -80,7 +98,7 @@ def cleanlab(folder: Path) -> Measurement:
 
 def main() -> None:
     parser = options(__doc__)
-    parts = ["long", "peer", "wide", "payments"]
+    parts = ["long", "peer", "wide", "payments", "graph"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     given = parser.parse_args()
     targets = Targets()
@@ -101,6 +119,9 @@ def main() -> None:
         folders = (payments(given.work, rows) for rows in (100_000, 1_000_000))
         tenth, whole = (audit(f, f / "payments.csv", "--labels", f / "truth.csv") for f in folders)
         targets.at_most("ten times the payments: time", whole.seconds / tenth.seconds, 13)
+    if "graph" in given.parts:
+        tenth, whole = (audit_graph_and_table(table(given.work, n, 32)) for n in (10_000, 100_000))
+        targets.at_most("ten times the graph and table: time", whole.seconds / tenth.seconds, 13)
     targets.finish()
 
 

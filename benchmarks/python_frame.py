@@ -30,7 +30,7 @@ def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--rows", type=int, default=5_000_000)
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=2)
     given = parser.parse_args()
     payments = transactions(given.work, given.rows) / "payments.csv"
     scores = given.work / "frame-scores.csv"

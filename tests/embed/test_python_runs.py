@@ -89,6 +89,7 @@ def test_steps_take_arrays_and_each_others_values():
         assert laplacian == pytest.approx(np.diag(weights.sum(axis=1)) - weights)
 
 
+@pytest.mark.filterwarnings("ignore::graphad.DataWarning")
 def test_an_array_takes_the_rows_of_the_graph_beside_it():
     outputs = graphad.step("harmonic", graph=nx.path_graph("abcd"), labels=[0, None, None, 1])
     assert outputs["evidence"].ids == list("abcd")

@@ -1,13 +1,14 @@
 """Runs the code samples of the README and of docs/.
 
 A page's fenced blocks run in order in one scratch folder, which starts with the files of `graphad
-generate transactions` and a copy of examples/. What a block does depends on its opening line:
+generate transactions`, those of `write_stand_ins` and a copy of examples/. What a block does
+depends on its opening line:
 
     ```sh           runs in bash, and every command must succeed
     ```console      the same, for the lines that start with "$ "
     ```python       runs, and shares its names with the page's later blocks
     ```cpp, ```c    is built against the installed library, and run
-    ```json         must parse; one with "input" and "steps" must fit the schema, and is run
+    ```json         must parse; one with "input" must fit the schema, and is run if it has "steps"
     ```text, ```csv is not code
     ```LANG NAME    is saved as the file NAME for later blocks
     ```LANG examples/NAME   must be a part of that file, which test_install.py builds
@@ -25,6 +26,8 @@ import sys
 from pathlib import Path
 
 import jsonschema
+import numpy as np
+import pandas as pd
 import pytest
 from outside import ROOT, run
 
@@ -61,7 +64,7 @@ class Page:
         self._build_and_run("cc", "sample.c", code)
 
     def json(self, code):
-        if self.is_configuration(code):
+        if {"input", "steps"} <= self.checked_keys(code):
             Path("sample.json").write_text(code)
             self.sh("graphad run sample.json")
 
@@ -71,11 +74,12 @@ class Page:
     csv = text
 
     @staticmethod
-    def is_configuration(code):
+    def checked_keys(code):
         parsed = json.loads(code)
-        if found := isinstance(parsed, dict) and {"input", "steps"} <= parsed.keys():
+        keys = set(parsed) if isinstance(parsed, dict) else set()
+        if "input" in keys:
             jsonschema.validate(parsed, SCHEMA)
-        return found
+        return keys
 
     def _build_and_run(self, compiler, name, code):
         Path(name).write_text(code)
@@ -90,17 +94,30 @@ class Page:
             assert code in (ROOT / name).read_text(), f"this is not a part of {name}"
         elif name:
             if language == "json":
-                self.is_configuration(code)
+                self.checked_keys(code)
             Path(name).write_text(code)
         else:
             assert language in vars(Page), f"say what the block holds: {__doc__}"
             getattr(self, language)(code)
 
 
+def write_stand_ins():
+    """For the files that the pages speak of as the reader's own."""
+    shutil.copy("labels.csv", "cases.csv")
+    shutil.copy("truth.csv", "reviewed.csv")
+    ids = pd.read_csv("truth.csv", index_col="id").index
+    numbers = np.random.default_rng(0).normal(size=(len(ids), 16))
+    signals = pd.DataFrame(numbers, ids).add_prefix("x")
+    signals.to_csv("signals.csv")
+    signals.iloc[:, :4].to_csv("customers.csv")
+    signals.iloc[:, :4].assign(drug=signals.x0 > 0, scan=signals.x1 > 1).to_csv("patients.csv")
+
+
 @pytest.mark.filterwarnings("ignore::graphad.DataWarning")
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_the_samples_of_a_page(path, prefix, libdir, with_pkg_config, example):
     shutil.copytree(example, ".", dirs_exist_ok=True)
+    write_stand_ins()
     shutil.copytree(ROOT / "examples", "examples")
     Path("build").mkdir()
     Path("build/cli").symlink_to(prefix / "bin")

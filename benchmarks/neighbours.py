@@ -86,8 +86,10 @@ def against_peers(columns: int, folder: Path, targets: Targets) -> None:
         return np.asarray(index.neighbor_graph[0][:, : K + 1], np.int32)
 
     descend(single[:5000], K)  # Compiles it.
-    quickest, _ = peer("pynndescent", lambda: descend(single, K), truth)
-    targets.at_least("  its time, even at that recall / ours", quickest / seconds, 1.5)
+    quickest = min(peer("pynndescent", lambda: descend(single, K), truth)[0] for _ in range(2))
+    targets.at_least("  its time at that lower recall / ours", quickest / seconds, 1.5)
+    thorough, _ = peer("pynndescent keeping 25", lambda: descend(single, 25), truth)
+    targets.at_least("  its time nearer to our recall / ours", thorough / seconds, 1.5)
 
 
 def growth(make: Callable[[int, int], Rows], folder: Path, targets: Targets) -> None:

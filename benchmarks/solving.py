@@ -112,10 +112,9 @@ def write_system(graph: sparse.csr_matrix, folder: Path) -> tuple[sparse.csr_mat
 def compare(name: str, folder: Path, targets: Targets) -> None:
     family = FAMILIES[name]
     matrix, right = write_system(family.make(folder), folder)
-    runs = [figures("graph_trials", "solve", folder) for _ in range(3 if name != "million" else 1)]
-    seconds = min(run["seconds"] for run in runs)
+    seconds = figures("graph_trials", "solve", folder)["seconds"]
     ours = np.fromfile(folder / "solution")
-    print(f"{name}: graphad {seconds:.3f} s, {runs[0]['iterations']:.0f} iterations", flush=True)
+    print(name, flush=True)
 
     agreeing = []
     for peer in family.peers:
@@ -123,13 +122,16 @@ def compare(name: str, folder: Path, targets: Targets) -> None:
         for residual in (1e-8, 1e-10, 1e-12):
             theirs, spent = peer(matrix, right, residual)
             gap = np.abs(theirs - ours).max() / np.abs(ours).max()
-            print(f"  {peer.__name__}: {spent:.3f} s, {gap:.0e} from ours", flush=True)
+            print(f"  {peer.__name__}: {spent:.3f} s, {gap:.1e} from ours", flush=True)
             if gap <= 1e-6:
-                agreeing.append(
-                    min(spent, peer(matrix, right, residual)[1] if spent < 1 else spent)
-                )
+                agreeing.append((spent, peer, residual))
                 break
-    best = min(agreeing, default=0)
+    best, peer, residual = min(agreeing, key=lambda entry: entry[0])
+    # Short runs are repeated in turn, so that both meet the same changes in the machine's speed.
+    for _ in range(6 if best < 1 else 0):
+        seconds = min(seconds, figures("graph_trials", "solve", folder)["seconds"])
+        best = min(best, peer(matrix, right, residual)[1])
+    print(f"  fastest runs: graphad {seconds:.3f} s, {peer.__name__} {best:.3f} s")
     targets.at_least("  the best agreeing peer's time / ours", best / seconds, family.speedup)
 
 

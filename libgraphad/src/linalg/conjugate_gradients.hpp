@@ -123,15 +123,17 @@ class ConjugateGradients {
   }
 
   /// 1 / (g' A g), or 0 where the mode is not slow.
-  Row inverse_on_constant_mode() {
+  [[nodiscard]] Row inverse_on_constant_mode() const {
+    // Only the shifts and the edges that leave the mode have energy. It may be overstated a little,
+    // which does no harm, so every edge of a node outside is counted.
     Row volume{};
+    Row energy{};
     for (Index i = 0; i < graph_.nodes(); ++i) {
       for (int c = 0; c < Width; ++c) {
-        direction_[i][c] = constant_mode(i, c);
-        volume[c] += direction_[i][c] * degrees_[i];
+        volume[c] += constant_mode(i, c) * degrees_[i];
+        energy[c] += std::min(shift_[i][c], degrees_[i]);
       }
     }
-    const Row energy = over_rows([&](Block rows) { return multiply(rows); }).energy;
     Row inverse{};
     for (int c = 0; c < Width; ++c) {
       if (energy[c] > 1e-9 * volume[c] && energy[c] < 0.02 * volume[c]) inverse[c] = 1 / energy[c];

@@ -7,6 +7,7 @@
 
 #include "graph/knn.hpp"
 #include "linalg/solver.hpp"
+#include "support/huge_pages.hpp"
 #include "support/stopwatch.hpp"
 #include "tests/support/classes.hpp"
 
@@ -17,7 +18,7 @@ using Path = std::filesystem::path;
 
 template <class T>
 std::vector<T> read_array(const Path& path) {
-  std::vector<T> values(std::filesystem::file_size(path) / sizeof(T));
+  auto values = huge_vector<T>(std::filesystem::file_size(path) / sizeof(T));  // As NumPy's are.
   std::ifstream(path, std::ios::binary)
       .read(reinterpret_cast<char*>(values.data()), Index(values.size() * sizeof(T)));
   return values;

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "support/huge_pages.hpp"
+
 namespace graphad {
 namespace {
 
@@ -73,9 +75,9 @@ std::vector<Index> deal_into_bands(const GraphView& graph, Direction direction, 
     band_start[band + 1] = total;
   }
 
-  rows.resize(total);
-  csr.neighbour.resize(total);
-  csr.weight.resize(total);
+  rows = huge_vector<std::uint16_t>(total);
+  csr.neighbour = huge_vector<std::int32_t>(total);
+  csr.weight = huge_vector<double>(total);
   workers.for_blocks(graph.edges(), part_size, [&](Block part) {
     for_each_entry(graph, direction, part, [&](std::int32_t row, std::int32_t column, Index edge) {
       const Index place = next[part.index][row >> band_bits]++;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "linalg/lanes.hpp"
+#include "support/huge_pages.hpp"
 
 namespace graphad {
 namespace {
@@ -215,7 +216,7 @@ struct Panel::Tile {
 };
 
 Neighbours empty_neighbours(Index rows, Index k) {
-  return {rows, k, std::vector(rows * k, INT32_MAX), std::vector(rows * k, HUGE_VAL)};
+  return {rows, k, huge_vector(rows * k, INT32_MAX), huge_vector(rows * k, HUGE_VAL)};
 }
 
 // In many columns distances differ by little and rounding is larger, so most orders would be in

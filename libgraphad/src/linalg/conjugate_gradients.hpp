@@ -147,13 +147,16 @@ class ConjugateGradients {
     for (Index i = 0; i < graph_.nodes(); ++i) {
       for (int c = 0; c < Width; ++c) {
         x_[i][c] = residual_[i][c] / std::max(degrees_[i] + shift_[i][c], 1e-300);
+        residual_[i][c] = 0;
       }
     }
-    x_.swap(direction_);
-    over_rows([&](Block rows) { return multiply(rows); });
-    x_.swap(direction_);
     for (Index i = 0; i < graph_.nodes(); ++i) {
-      for (int c = 0; c < Width; ++c) residual_[i][c] -= work_[i][c];
+      const Row own = x_[i];
+      if (own == Row{}) continue;  // Most are, so this is much less than a whole product.
+      for (Index e = graph_.start[i]; e < graph_.start[i + 1]; ++e) {
+        for (int c = 0; c < Width; ++c)
+          residual_[graph_.neighbour[e]][c] += graph_.weight[e] * own[c];
+      }
     }
   }
 
@@ -177,10 +180,12 @@ class ConjugateGradients {
         const double r = residual_[i][c] -= step[c] * work_[i][c];
         figures.size[c] = larger(figures.size[c], std::abs(x));
         if constexpr (ByDiagonal) {
-          work_[i][c] = r / (degrees_[i] + shift_[i][c]);
+          const double diagonal = degrees_[i] + shift_[i][c];
+          const double scaled = r / (diagonal * shift_[i][c]);  // One division serves two ends.
+          work_[i][c] = scaled * shift_[i][c];
           figures.energy[c] += r * work_[i][c];
           figures.along[c] += r * constant_mode(i, c);
-          figures.error[c] = larger(figures.error[c], std::abs(r) / shift_[i][c]);
+          figures.error[c] = larger(figures.error[c], std::abs(scaled) * diagonal);
         }
       }
     }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace graphad {
 
@@ -18,6 +19,16 @@ void prefer_huge_pages([[maybe_unused]] std::span<T> array) {
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes) % page;
   madvise(bytes + skipped, (array.size_bytes() - skipped) / page * page, MADV_HUGEPAGE);
 #endif
+}
+
+/// `size` copies of `value`, on huge pages if there are many.
+template <class T>
+[[nodiscard]] std::vector<T> huge_vector(std::size_t size, T value = {}) {
+  std::vector<T> values;
+  values.reserve(size);
+  prefer_huge_pages(std::span(values.data(), size));
+  values.assign(size, value);
+  return values;
 }
 
 }  // namespace graphad

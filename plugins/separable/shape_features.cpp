@@ -15,8 +15,9 @@ std::vector<std::int32_t> commonest_kinds(std::span<const std::int32_t> labels) 
   std::map<std::int32_t, Index> count;
   for (const auto kind : labels) ++count[kind];
   std::vector<std::int32_t> kinds;
+  kinds.reserve(count.size());
   for (const auto& entry : count) kinds.push_back(entry.first);
-  std::ranges::stable_sort(kinds, {}, [&](std::int32_t kind) { return -count[kind]; });
+  std::ranges::sort(kinds, {}, [&](std::int32_t kind) { return std::pair(-count[kind], kind); });
   kinds.resize(kinds.size() < 2 ? 0 : std::min<std::size_t>(kinds.size(), 32));
   return kinds;
 }

@@ -46,7 +46,8 @@ TEST_CASE("a model with a damaged array is refused") {
     const auto model = learn_step(step, table).model;
     for (const auto& name : model.names()) {
       if (!name.starts_with("atoms") && name != "heads" && name != "thresholds") continue;
-      CAPTURE(step + " " + name);
+      CAPTURE(step);
+      CAPTURE(name);
       const auto good = model.matrix(name);
       for (const auto& bad :
            {Matrix(good.rows, good.columns, std::nan("")), Matrix(good.rows, good.columns + 1)}) {

@@ -196,7 +196,7 @@ TEST_CASE("a model judges larger graphs by their first nodes, and is checked bef
   CHECK(outcome.warned("subgraphs_cut"));
   CHECK(roc_auc(support_of(outcome), larger.truth()) > 0.9);
 
-  const auto refused = [&](const char* name, auto numbers) {
+  const auto refused = [&](const char* name, const auto& numbers) {
     auto damaged = model;
     damaged.put_vector(name, numbers);
     return testing::error_of([&] { classify(larger.unlabelled(), {.model = damaged}); })

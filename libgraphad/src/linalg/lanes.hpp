@@ -52,7 +52,7 @@ using Integers = std::int64_t __attribute__((vector_size(32), aligned(8), may_al
 [[gnu::always_inline]] inline double normalise(double* values, Index size) noexcept {
   double unit = 1;
   double energy = dot(values, values, size);
-  if (!(energy > 1e-200 && energy < 1e200)) {
+  if (const bool moderate = energy > 1e-200 && energy < 1e200; !moderate) {
     unit = 0;
     for (Index i = 0; i < size; ++i) unit = std::max(unit, std::abs(values[i]));
     if (unit == 0) return 0;

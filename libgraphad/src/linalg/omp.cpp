@@ -119,7 +119,9 @@ struct Pursuit {
         pivot -= sum * row[i];
         match -= sum * forward[i];
       }
-      if (!(pivot >= 1e-10 && match * match > 1e-20 * energy)) break;
+      const bool useful =
+          pivot >= 1e-10 && match * match > 1e-20 * energy;  // Not if either is NaN.
+      if (!useful) break;
 
       atoms[k] = std::int32_t(atom);
       if (k + 1 < width) gram_row[k] = gram_of(atom, k);
@@ -142,7 +144,7 @@ GRAPHAD_VECTORISED bool pursue_with_gram(Pursuit& pursuit, std::span<const doubl
                                          const double* products, const double* gram,
                                          double tolerance, SparseCodes& codes, Index row) noexcept {
   const double energy = lanes::dot(signal.data(), signal.data(), Index(signal.size()));
-  if (!(energy > 1e-200 && energy < 1e200)) return false;
+  if (const bool moderate = energy > 1e-200 && energy < 1e200; !moderate) return false;
   const Index padded = pursuit.padded;
   const auto gram_of = [=](Index atom, Index /*place*/) { return gram + atom * padded; };
   pursuit.run(products, energy, tolerance, gram_of, codes, row);

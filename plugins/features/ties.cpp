@@ -16,13 +16,15 @@ enum Mark : std::uint8_t { pays = 1, is_paid = 2, both_ways = 3, in_triangle = 4
 struct Ties::Corner {
   std::int32_t account = 0;
   float log_degree = 0;
-  std::int64_t triangles = 0;
-  std::int64_t circles = 0;
+  std::uint32_t triangles = 0;
+  std::uint32_t circles = 0;
   double opposite_amount = 0;
-  double surprise = 0;
+  float rarity = 0;
+  float surprise = 0;
 
-  void add(int new_circles, const std::array<double, 2>& opposite, float rarity) {
-    surprise += std::max(rarity - log_degree, 0.0F);
+  void add(int new_circles, const std::array<double, 2>& opposite, float pair_rarity) {
+    rarity += pair_rarity - log_degree;
+    surprise += std::max(pair_rarity - log_degree, 0.0F);
     ++triangles;
     circles += new_circles;
     opposite_amount += opposite[0] + opposite[1];
@@ -203,6 +205,7 @@ void Ties::measure_groups(const Sheet& sheet, const Workers& workers) {
   });
 
   // Each thread goes through everything for its own accounts, so their sums keep one order.
+  std::vector<double> rarity(accounts);
   const Index portions = std::bit_floor(unsigned(std::clamp(workers.threads, 1, 8)));
   workers.for_each(portions, [&](Index portion) {
     const Portion owned{portion, portions};
@@ -213,6 +216,7 @@ void Ties::measure_groups(const Sheet& sheet, const Workers& workers) {
         sheet.add(corner.account, directed_triangles, double(corner.circles));
         sheet.add(corner.account, egonet_amount, corner.opposite_amount);
         sheet.surprise(corner.account, clique) += corner.surprise;
+        rarity[corner.account] += corner.rarity;
       }
     }
     add_knit_ties(sheet, owned);
@@ -222,7 +226,10 @@ void Ties::measure_groups(const Sheet& sheet, const Workers& workers) {
     for (Index account = block.begin; account < block.end; ++account) {
       const double degree = sheet.get(account, partners);
       const double pairs = std::max(degree * (degree - 1) / 2, 1.0);
-      sheet.set(account, clustering, sheet.get(account, triangles) / pairs);
+      const double closed = sheet.get(account, triangles);
+      sheet.set(account, clustering, closed / pairs);
+      const double together = rarity[account] + closed * (std::log(std::max(closed, 1.0)) - 1);
+      sheet.surprise(account, clique) = std::max(sheet.surprise(account, clique), together);
       for (const int side : {0, 1}) {
         const double count = std::max(sheet.get(account, knit_receivers + side), 1.0);
         sheet.set(account, knit_mean_out + side, sheet.get(account, knit_total_out + side) / count);

@@ -46,6 +46,7 @@ class MethodBuilder {
 
   Json build(const std::string& method) {
     place_ = "--method " + method;
+    for (const auto& step : rules_["before"].value(method, Json::array())) append(step);
     append({{"use", method}});
     const auto made = plan_.steps().back().type->outputs;
     const auto gives = [&](const char* type) {

@@ -57,7 +57,7 @@ void run_combine_scores(const Call& call) {
       }
       combined[row] = scored ? total : std::numeric_limits<double>::quiet_NaN();
       for (Index v = 0; v < views && total > 0; ++v) tally.add(reasons[v], row, parts[v] / total);
-      tally.write(why, row);
+      if (scored) tally.write(why, row);
     }
   });
 }

@@ -23,6 +23,7 @@ std::vector<std::int32_t> Causes::add(TextView names, TextView phrases) {
 }
 
 void Tally::add(const Contribution& item) {
+  if (item.cause == Causes::nothing || !(item.share > 0)) return;
   const auto same = std::ranges::find_if(items_, [&](const Contribution& kept) {
     return kept.cause == item.cause && kept.other == item.other;
   });
@@ -44,6 +45,7 @@ void Tally::add(const Inherited& source, Index row, double share) {
 }
 
 void Tally::write(const Contributions& why, Index row) {
+  if (items_.empty()) items_.push_back({Causes::nothing, 1});
   for (auto& item : items_) {
     item.share = std::min(item.share, 1.0);
     why.offer(row, item);

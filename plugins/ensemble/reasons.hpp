@@ -16,6 +16,10 @@ class Causes {
   /// The position of each; `phrases` may be empty.
   std::vector<std::int32_t> add(TextView names, TextView phrases);
 
+  /// What a row with no contribution gets.
+  static constexpr std::int32_t nothing = 0;
+  Causes() { add("nothing", "nothing about it stands out"); }
+
   [[nodiscard]] Contributions attach_to(WritableArrays& value, Index rows) const {
     return add_contributions(value, rows, names_, phrases_);
   }
@@ -42,7 +46,7 @@ class Tally {
   void add(const Contribution& item);
   /// The row's contributions to another value, which has this share in the score.
   void add(const Inherited& source, Index row, double share);
-  /// Keeps the largest, and starts afresh.
+  /// Keeps the largest, or says that nothing stands out, and starts afresh.
   void write(const Contributions& why, Index row);
 
  private:

@@ -60,6 +60,7 @@ void run_detect(const Invocation& invocation);
 void run_audit(const Invocation& invocation);
 void run_config(const Invocation& invocation);
 void run_score(const Invocation& invocation);
+void run_stream(const Invocation& invocation);
 void run_inspect(const Invocation& invocation);
 void run_evaluate(const Invocation& invocation);
 void run_plugins(const Invocation& invocation);

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "cli/command.hpp"
 #include "jobs/generate/generate.hpp"
 
@@ -66,6 +69,55 @@ std::string generator_kinds() {
   return kinds;
 }
 
+/// Those of the input flags that apply to rows as they arrive.
+FlagGroup stream_input_flags() {
+  FlagGroup kept{"Input", {}};
+  for (const auto& group : input_flags()) {
+    std::ranges::copy_if(group.flags, std::back_inserter(kept.flags), [](const Flag& flag) {
+      const auto ends = [&](const char* key) { return flag.pointer.ends_with(key); };
+      return std::ranges::none_of(std::array{"/path", "/directed", "/since", "/until", "/graph/id",
+                                             "/trusted", "/keep", "/categories"},
+                                  ends);
+    });
+  }
+  return kept;
+}
+
+Command stream_command() {
+  return {"stream",
+          "Score CSV or JSON Lines from standard input, row by row",
+          {"graphad stream --label-column outcome < readings.csv",
+           "graphad stream --model model.gad --window 30d --checkpoint state.gad --resume < "
+           "payments.csv"},
+          {{"Model",
+            {{"--model", "/model", Flag::text, "FILE",
+              "What `graphad fit` saved, or the checkpoint of an earlier stream"},
+             {"--method", "/method", Flag::text, "NAME",
+              "With no model: the step that learns (default: online_harmonic)"},
+             {"--set", "/set", Flag::texts, "STEP.PARAM=VALUE", "Change a parameter; may repeat"},
+             {"--seed", "/seed", Flag::count, "N", "With no model: the seed (default: 0)"}}},
+           {"Alerts on payments",
+            {{"--window", "/window", Flag::text, "30d",
+              "How long a payment counts (default: the span that the model learnt from)"},
+             {"--threshold", "/threshold", Flag::text, "SCORE",
+              "Alert above this (default: what 1% of accounts passed at fitting)"},
+             {"--every", "/every", Flag::count, "N",
+              "Score the window after N payments (default: a 32nd of it)"}}},
+           {"Output",
+            {{"--format", "/format", Flag::text, "csv|jsonl",
+              "Of the results (default: that of the input)"},
+             {"--checkpoint", "/checkpoint", Flag::text, "FILE",
+              "Save the state here, every few seconds and on stopping"},
+             {"--checkpoint-every", "/checkpoint_every", Flag::count, "N",
+              "Save after every N rows instead"},
+             {"--resume", "/resume", Flag::on, "",
+              "Pass over the rows that the checkpoint covers, if it exists"}}},
+           stream_input_flags(),
+           plugin_flags(),
+           running_flags()},
+          run_stream};
+}
+
 std::vector<Command> scoring_commands() {
   const auto detecting =
       input_flags() + output_flags() + choosing_flags() + plugin_flags() + running_flags();
@@ -113,6 +165,7 @@ std::vector<Command> scoring_commands() {
                {{"--model", "/model", Flag::text, "FILE", "What `graphad fit` saved", true}}} +
            output_flags() + plugin_flags() + running_flags(),
        run_score},
+      stream_command(),
   };
 }
 

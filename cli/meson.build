@@ -10,6 +10,7 @@ command_library = static_library(
     'plugins.cpp',
     'program.cpp',
     'scoring.cpp',
+    'stream.cpp',
     'terminal.cpp',
   ),
   dependencies: [jobs, dependency('CLI11')],

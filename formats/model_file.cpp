@@ -141,11 +141,12 @@ ModelFile parse_model_file(std::string_view bytes, const std::string& name) {
                 fmt::format("{}: is in format {}, and this graphad reads up to {}; upgrade graphad",
                             name, version, model_version));
   }
-  if (ModelReader(bytes.substr(covered.size()), name).number<std::uint32_t>() != crc_of(covered)) {
+  const auto checksum = crc_of(covered);
+  if (ModelReader(bytes.substr(covered.size()), name).number<std::uint32_t>() != checksum) {
     refuse_damaged(name, "its checksum does not match, so it was cut short or changed");
   }
 
-  ModelFile model{std::make_shared<const Json>(parse_json(reader.text(), name)), {}};
+  ModelFile model{std::make_shared<const Json>(parse_json(reader.text(), name)), {}, checksum};
   constexpr Index most_arrays = 20000;  // A value finds its arrays in linear time.
   for (Index count = 0; !reader.done(); ++count) {
     if (count == most_arrays) refuse_damaged(name, "it holds more than 20,000 arrays");

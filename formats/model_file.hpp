@@ -15,6 +15,7 @@ struct ModelFile {
   std::shared_ptr<const Json> header;
   /// Named arrays, by their owner: a step's name, or "input".
   std::map<std::string, Value> parts;
+  std::uint32_t checksum = 0;  ///< Of the bytes that it was read from.
 };
 
 void write_model_file(OutputFile& file, const ModelFile& model);

@@ -46,10 +46,8 @@ void set_everywhere(Json& steps, const char* parameter, const Json& value,
 
 }  // namespace
 
-double parse_window(const std::string& text, const GraphView& graph) {
+double parse_window(const std::string& text, bool dated) {
   const auto place = "--window " + text;
-  if (graph.time.empty())
-    refuse_config(place, "the input has no times; name their column with --time");
   double length = 0;
   const auto* end = std::from_chars(text.data(), text.data() + text.size(), length).ptr;
   const std::string unit(end, text.data() + text.size());
@@ -58,9 +56,9 @@ double parse_window(const std::string& text, const GraphView& graph) {
   if (!(length > 0) || !seconds.contains(unit) || !std::isfinite(length * seconds.at(unit))) {
     refuse_config(place, "is not a length of time; write it like 90m, 12h, 5d or 2w");
   }
-  if (graph.dated == unit.empty()) {
-    refuse_config(place, graph.dated ? "the times are dates, so add a unit: s, m, h, d or w"
-                                     : "the times are step numbers, so give a number with no unit");
+  if (dated == unit.empty()) {
+    refuse_config(place, dated ? "the times are dates, so add a unit: s, m, h, d or w"
+                               : "the times are step numbers, so give a number with no unit");
   }
   return length * seconds.at(unit);
 }
@@ -114,7 +112,11 @@ Json choose_steps(const Choice& choice, const Config& config, const Loaded& load
     if (!config.audit) append_fragment(steps, "cases", loaded, registry);
   }
   if (!choice.window.empty()) {
-    set_everywhere(steps, "window", parse_window(choice.window, loaded.graph->graph()), registry);
+    const auto graph = loaded.graph->graph();
+    if (graph.time.empty()) {
+      refuse_config("--window", "the input has no times; name their column with --time");
+    }
+    set_everywhere(steps, "window", parse_window(choice.window, graph.dated), registry);
   }
   if (config.top() > 0) set_everywhere(steps, "alerts", config.top(), registry);
   for (const auto& assignment : choice.set) set_parameter(steps, assignment, registry);

@@ -23,7 +23,7 @@ void check_names(const Choice& choice, const Registry& registry);
 /// Applies one STEP.PARAMETER=VALUE to steps.
 void set_parameter(Json& steps, const std::string& assignment, const Registry& registry);
 
-/// In the units of the graph's times. Throws Error if the text does not fit them.
-[[nodiscard]] double parse_window(const std::string& text, const GraphView& graph);
+/// In seconds if the times are `dated`, else in steps. Throws Error if the text does not fit them.
+[[nodiscard]] double parse_window(const std::string& text, bool dated);
 
 }  // namespace graphad

@@ -20,14 +20,6 @@ Json to_json(const StepRecord& record) {
           {"notes", notes}};
 }
 
-Value final_scores(const Values& values, const std::string& name) {
-  if (!values.contains(name)) {
-    throw Error("bad_output", fmt::format("{} was left empty by its step", name),
-                Error::Kind::failure);
-  }
-  return on_all_rows(values.at(name));
-}
-
 /// Leaves the stacked scores under `result`, and a record of each step in `steps`.
 Values run_each_column(const Plan& plan, const Loaded& loaded, const std::string& result,
                        PipelineOptions options, Monitor& monitor, Json& steps) {
@@ -63,6 +55,14 @@ Values run_each_column(const Plan& plan, const Loaded& loaded, const std::string
 }
 
 }  // namespace
+
+Value final_scores(const Values& values, const std::string& name) {
+  if (!values.contains(name)) {
+    throw Error("bad_output", fmt::format("{} was left empty by its step", name),
+                Error::Kind::failure);
+  }
+  return on_all_rows(values.at(name));
+}
 
 Values values_in(const Loaded& loaded) {
   Values values;

@@ -17,6 +17,9 @@ struct Finished {
 [[nodiscard]] Finished execute(const Config& config, const Plan& plan, const Loaded& loaded,
                                PipelineOptions options, Monitor& monitor);
 
+/// The scores of this name, on all the rows of the input.
+[[nodiscard]] Value final_scores(const Values& values, const std::string& name);
+
 /// input.graph and so on, with the first column of labels.
 [[nodiscard]] Values values_in(const Loaded& loaded);
 

@@ -12,6 +12,7 @@ jobs_sources = files(
 subdir('generate')
 subdir('input')
 subdir('presets')
+subdir('stream')
 
 foreach name, input : {'presets': presets, 'methods': files('methods.json')}
   jobs_sources += custom_target(

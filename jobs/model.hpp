@@ -6,6 +6,27 @@
 
 namespace graphad {
 
+/// What features and windows mean depends on this, so it must not change after fitting.
+struct EdgeKind {
+  bool directed = false;
+  bool amounts = false;
+  bool counts = false;
+  bool times = false;
+  bool dates = false;
+
+  [[nodiscard]] static EdgeKind of(const GraphView& graph);
+  friend bool operator==(const EdgeKind&, const EdgeKind&) = default;
+};
+
+/// What a model records of the data that it learnt from.
+struct Training {
+  std::optional<EdgeKind> edges;
+  double span = 0;         ///< From the first time to the last; without times, the number of edges.
+  double alert_score = 0;  ///< One row in a hundred scored above this.
+  std::vector<std::string> classes;
+  Index positive = -1;
+};
+
 /// The run must have kept its models.
 [[nodiscard]] ModelFile model_of(const Finished& finished);
 
@@ -16,11 +37,22 @@ class Model {
   Model(ModelFile file, std::string name, const Registry& registry);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const ModelFile& file() const { return file_; }
   [[nodiscard]] const Values& parts() const { return file_.parts; }
+  [[nodiscard]] const Training& training() const { return training_; }
+  /// Whether a step reads this value, such as "input.graph".
+  [[nodiscard]] bool reads(const std::string& value) const;
+  /// What was said of the input at fitting, as in a configuration but unchecked; null if nothing.
+  [[nodiscard]] Json fitted_option(const char* section, const char* key) const;
   /// How the training table became numbers; for `load_input`.
   [[nodiscard]] const Value* encoding() const;
-  /// Gives a configuration that has only input and output this model's task, seed and steps.
+  /// Gives a configuration that has only input and output this model's task, seed and steps, and
+  /// the columns that were named at fitting, where it names none.
   void configure(Config& config) const;
+  /// Throws Error unless the model learnt from such edges.
+  void require_edges(const EdgeKind& kind) const;
+  /// Warns if `config` lacks the list of ignored ids or the rates that the model was fitted with.
+  void warn_of_filters(const Config& config, Monitor& monitor) const;
 
   /// Throws Error if the input is of another kind than the model learnt from.
   [[nodiscard]] Finished score(const Config& config, const Loaded& loaded, PipelineOptions options,
@@ -31,6 +63,7 @@ class Model {
   std::string name_;
   Config config_;
   Plan plan_;
+  Training training_;
 };
 
 }  // namespace graphad

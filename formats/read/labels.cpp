@@ -322,6 +322,8 @@ Value labels_of(const CodedColumn& texts, const std::string& positive,
   return labels;
 }
 
+bool is_unknown_label(std::string_view text) { return label_key(text).empty(); }
+
 CodedColumn labels_of_ends(const CodedColumn& of_edges, const EdgeList& edges,
                            const std::string& positive, Monitor& monitor) {
   const auto classes = classes_of(of_edges, positive, monitor);

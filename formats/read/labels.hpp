@@ -31,6 +31,9 @@ void read_labels(InputFile& file, const Names& wanted, IdTable& ids, bool add_id
 [[nodiscard]] Value labels_of(const CodedColumn& texts, const std::string& positive,
                               std::shared_ptr<const Rows> rows, Monitor& monitor);
 
+/// Blank, or a word such as NA or "unlabelled".
+[[nodiscard]] bool is_unknown_label(std::string_view text);
+
 /// Both ends of a bad edge are bad, and the other ends of labelled edges are good.
 [[nodiscard]] CodedColumn labels_of_ends(const CodedColumn& of_edges, const EdgeList& edges,
                                          const std::string& positive, Monitor& monitor);

@@ -14,6 +14,7 @@ read_sources = files(
   'input_file.cpp',
   'labels.cpp',
   'layout.cpp',
+  'live_rows.cpp',
   'matrix_market.cpp',
   'numbers.cpp',
   'records.cpp',

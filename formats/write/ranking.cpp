@@ -26,7 +26,7 @@ std::string_view Ranking::verdict(Index row) const {
   return verdicts[row] == bad ? "bad" : "good";
 }
 
-std::vector<std::string> Ranking::further_columns() const {
+std::vector<std::string> further_columns_of(const Value& scores) {
   constexpr std::string_view prefix = "column.";
   std::vector<std::string> columns;
   for (const auto& name : scores.names()) {

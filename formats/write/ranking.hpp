@@ -6,6 +6,9 @@
 
 namespace graphad {
 
+/// The names of the steps' further columns, without "column." and without the reason.
+[[nodiscard]] std::vector<std::string> further_columns_of(const Value& scores);
+
 /// Scores in the order in which an analyst works through them.
 struct Ranking {
   enum Verdict : std::uint8_t { open, good, bad };
@@ -30,8 +33,9 @@ struct Ranking {
   /// The position in `order` of an item of that list.
   [[nodiscard]] Index position(Index item) const { return item < top ? item : item - top + queue; }
 
-  /// The names of the steps' further columns, without "column." and without the reason.
-  [[nodiscard]] std::vector<std::string> further_columns() const;
+  [[nodiscard]] std::vector<std::string> further_columns() const {
+    return further_columns_of(scores);
+  }
 };
 
 }  // namespace graphad

@@ -33,7 +33,8 @@ double period_bound(const std::string& text, bool is_end, const EdgeList& edges,
   return is_end && !date.has_clock ? std::nextafter(time + day, time) : time;
 }
 
-/// The rate of each currency, by its name in lower case.
+}  // namespace
+
 std::map<std::string, double> read_rates(InputFile& file) {
   IdRows rows(file, nullptr);
   if (rows.names().size() < 2) file.refuse("bad_rates", 0, "needs two columns: currency,rate");
@@ -57,8 +58,6 @@ std::map<std::string, double> read_rates(InputFile& file) {
   }
   return rates;
 }
-
-}  // namespace
 
 void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ignored,
                   Way date_order, Monitor& monitor) {

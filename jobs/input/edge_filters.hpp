@@ -10,6 +10,9 @@ namespace graphad {
 void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ignored,
                   Way date_order, Monitor& monitor);
 
+/// The rate of each currency, by its name in lower case.
+[[nodiscard]] std::map<std::string, double> read_rates(InputFile& file);
+
 /// Multiplies each amount by its currency's rate in the file.
 void convert_currencies(EdgeList& edges, InputFile& rates);
 

@@ -15,8 +15,10 @@ Workers Monitor::workers() {
 void Monitor::warn(std::string code, std::string message) {
   const std::scoped_lock lock(mutex_);
   if (std::ranges::find(warnings_, message, &Warning::message) != warnings_.end()) return;
-  warnings_.push_back({std::move(code), std::move(message)});
-  if (context_.on_warning) context_.on_warning(warnings_.back());
+  const Warning warning{std::move(code), std::move(message)};
+  constexpr std::size_t most_kept = 1000;  // A stream may warn without end.
+  if (warnings_.size() < most_kept) warnings_.push_back(warning);
+  if (context_.on_warning) context_.on_warning(warning);
 }
 
 void Monitor::begin(std::string stage) {

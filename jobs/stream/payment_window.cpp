@@ -1,0 +1,107 @@
+#include "jobs/stream/payment_window.hpp"
+
+#include <cmath>
+
+namespace graphad {
+namespace {
+
+void put_figures(Value& value, const char* name, const std::vector<Payment>& payments,
+                 double Payment::* figure) {
+  std::ranges::transform(payments, value.add_vector(name, std::ssize(payments)).begin(), figure);
+}
+
+}  // namespace
+
+void PaymentWindow::add(std::string_view source, std::string_view target, const Payment& payment) {
+  source_.push_back(accounts_.add(source));
+  target_.push_back(accounts_.add(target));
+  payments_.push_back(payment);
+  alerted_.resize(accounts_.size(), never);
+  newest_ = std::max(newest_, payment.time);
+}
+
+Value PaymentWindow::slide() {
+  std::vector<std::int32_t> renumbered(accounts_.size(), -1);
+  std::vector<std::string_view> ids;
+  std::vector<double> alerted;
+  const auto keep_account = [&](std::int32_t account) {
+    if (renumbered[account] < 0) {
+      renumbered[account] = std::int32_t(ids.size());
+      ids.push_back(accounts_[account]);
+      alerted.push_back(alerted_[account]);
+    }
+    return renumbered[account];
+  };
+  Index kept = 0;
+  for (Index i = 0; i < size(); ++i) {
+    if (has_passed(payments_[i].time)) continue;
+    source_[kept] = keep_account(source_[i]);
+    target_[kept] = keep_account(target_[i]);
+    payments_[kept++] = payments_[i];
+  }
+  source_.resize(kept);
+  target_.resize(kept);
+  payments_.resize(kept);
+
+  IdTable accounts;
+  accounts.add_all(ids, std::span(renumbered).first(ids.size()));
+  accounts_ = std::move(accounts);
+  alerted_ = std::move(alerted);
+  return graph();
+}
+
+Value PaymentWindow::graph() const {
+  auto rows = std::make_shared<Rows>(Rows{"accounts", {}});
+  for (Index account = 0; account < accounts_.size(); ++account)
+    rows->ids.push_back(accounts_[account]);
+  Value graph("graph", std::move(rows));
+  graph.put_vector("source", source_);
+  graph.put_vector("target", target_);
+  if (kind_.amounts) put_figures(graph, "weight", payments_, &Payment::amount);
+  if (kind_.counts) put_figures(graph, "count", payments_, &Payment::count);
+  if (kind_.times) put_figures(graph, "time", payments_, &Payment::time);
+  graph.put_scalar<std::uint8_t>("directed", kind_.directed ? 1 : 0);
+  graph.put_scalar<std::uint8_t>("dated", kind_.dates ? 1 : 0);
+  return graph;
+}
+
+bool PaymentWindow::claim_alert(Index account) {
+  if (!has_passed(alerted_[account])) return false;
+  alerted_[account] = newest_;
+  return true;
+}
+
+Value PaymentWindow::save() const {
+  Value saved;
+  saved.put_texts("accounts", accounts_.texts());
+  saved.put_vector("alerted", alerted_);
+  saved.put_vector("source", source_);
+  saved.put_vector("target", target_);
+  put_figures(saved, "amount", payments_, &Payment::amount);
+  put_figures(saved, "count", payments_, &Payment::count);
+  put_figures(saved, "time", payments_, &Payment::time);
+  return saved;
+}
+
+void PaymentWindow::restore(const Value& saved) {
+  const auto ids = saved.texts("accounts");
+  const auto alerted = saved.vector("alerted", ids.size());
+  const auto source = saved.vector<std::int32_t>("source");
+  const Index count = std::ssize(source);
+  const auto target = saved.vector<std::int32_t>("target", count);
+  const auto amounts = saved.vector("amount", count);
+  const auto counts = saved.vector("count", count);
+  const auto times = saved.vector("time", count);
+  for (Index i = 0; i < count; ++i) {
+    if (std::min(source[i], target[i]) < 0 || std::max(source[i], target[i]) >= ids.size() ||
+        !std::isfinite(amounts[i]) || !std::isfinite(counts[i]) || counts[i] < 0 ||
+        !std::isfinite(times[i])) {
+      throw Error("damaged_model", "the checkpoint holds an impossible payment");
+    }
+    add(ids[source[i]], ids[target[i]], {amounts[i], counts[i], times[i]});
+    alerted_[source_.back()] = alerted[source[i]];
+    alerted_[target_.back()] = alerted[target[i]];
+  }
+}
+
+}  // namespace graphad

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <graphad/value.hpp>
+#include <limits>
+
+#include "formats/read/id_table.hpp"
+#include "jobs/model.hpp"
+
+namespace graphad {
+
+struct Payment {
+  double amount = 1;
+  double count = 1;
+  double time = 0;  ///< Without a time column, the payments are counted.
+};
+
+/// The payments of the latest stretch of time, and when each of their accounts last raised an
+/// alert.
+class PaymentWindow {
+ public:
+  PaymentWindow(double length, const EdgeKind& kind) : length_(length), kind_(kind) {}
+
+  [[nodiscard]] double length() const { return length_; }
+  /// Payments that have expired count until the next `slide`.
+  [[nodiscard]] Index size() const { return std::ssize(payments_); }
+  [[nodiscard]] double newest() const { return newest_; }
+  [[nodiscard]] double time_of(Index payment) const { return payments_[payment].time; }
+  [[nodiscard]] bool has_passed(double time) const { return time <= newest_ - length_; }
+
+  void add(std::string_view source, std::string_view target, const Payment& payment);
+
+  /// Drops what has expired, and returns the rest as the graph that a file of it would give.
+  [[nodiscard]] Value slide();
+  /// True, and noted, unless this row of the last graph has raised an alert within the window.
+  bool claim_alert(Index account);
+
+  [[nodiscard]] Value save() const;
+  /// Checks what it is given.
+  void restore(const Value& saved);
+
+ private:
+  static constexpr double never = std::numeric_limits<double>::lowest();
+
+  [[nodiscard]] Value graph() const;
+
+  double length_;
+  EdgeKind kind_;
+  double newest_ = never;
+  IdTable accounts_;
+  std::vector<double> alerted_;
+  std::vector<std::int32_t> source_, target_;
+  std::vector<Payment> payments_;
+};
+
+}  // namespace graphad

@@ -1,0 +1,216 @@
+#include "jobs/stream/stream.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "formats/read/live_rows.hpp"
+#include "formats/read/text.hpp"
+#include "jobs/stream/checkpoint.hpp"
+#include "jobs/version.hpp"
+#include "support/stopwatch.hpp"
+
+namespace graphad {
+namespace {
+
+/// A model that has learnt nothing yet.
+ModelFile blank_model(const StreamOptions& options, const Registry& registry) {
+  const auto method = options.choice.method.empty() ? "online_harmonic" : options.choice.method;
+  if (!find_step(registry, method, "--method")->streams()) {
+    refuse_config(
+        "--method " + method,
+        "does not learn from a stream; save a model with `graphad fit`, and give it with --model",
+        "cannot_stream");
+  }
+  const Json configuration{{"version", 1}, {"seed", options.seed}, {"steps", {{{"use", method}}}}};
+  return {std::make_shared<const Json>(
+              Json{{"graphad", version_text}, {"configuration", configuration}}),
+          {}};
+}
+
+ModelFile first_state(const StreamOptions& options, const Registry& registry) {
+  if (!options.model.empty() && !options.choice.method.empty()) {
+    refuse_config("--model and --method", "each chooses the steps; give one of them");
+  }
+  auto file =
+      options.model.empty() ? blank_model(options, registry) : read_model_file(options.model);
+  auto header = *file.header;
+  const auto& plan = Model(file, options.model, registry).plan().to_json();
+  auto& steps = header["configuration"]["steps"] = plan;
+  for (const auto& assignment : options.choice.set) set_parameter(steps, assignment, registry);
+  file.header = std::make_shared<const Json>(std::move(header));
+  return file;
+}
+
+/// Keeps the section of the input that the model reads, and refuses the flags of the other.
+Config stream_config(const StreamOptions& options, const Model& model) {
+  const bool payments = model.reads("input.graph");
+  auto input = options.input;
+  if (model.reads("input.subgraphs") || model.plan().last("scores") == nullptr) {
+    throw Error("cannot_stream", "a stream needs a model that scores a table or payments");
+  }
+  if (payments && (input.contains("table") || input.contains("labels"))) {
+    refuse_config("--id, --label-column and --positive",
+                  "are for a table, and this model scores payments", "bad_arguments");
+  }
+  if (!payments && (input.contains("graph") || options.threshold || options.every > 0 ||
+                    !options.choice.window.empty())) {
+    refuse_config("the flags for payments", "need a --model that was fitted on payments",
+                  "bad_arguments");
+  }
+  if (input.contains("labels") && !input["labels"].contains("column")) {
+    input["labels"]["column"] = label_column_of({}, model);
+  }
+  input[payments ? "graph" : "table"]["path"] = "-";
+  auto config = Config::of({{"input", input}}, {}, "");
+  model.configure(config);
+  return config;
+}
+
+/// A step may warn at every batch, each time with other figures.
+Context warning_once(const Context& context, bool cancellable) {
+  const auto heard = std::make_shared<std::set<std::string>>();
+  return {.threads = context.threads,
+          .on_warning =
+              [heard, tell = context.on_warning](const Warning& warning) {
+                if (tell && heard->insert(warning.code).second) tell(warning);
+              },
+          .cancelled = cancellable ? context.cancelled : nullptr};
+}
+
+ReadOptions rejecting(ReadOptions reading) {
+  reading.skip_invalid = false;  // The stream skips a row itself, so that it can name each one.
+  return reading;
+}
+
+class Stream {
+ public:
+  Stream(const StreamOptions& options, const Model& model, const Checkpoint& checkpoint,
+         const Config& config, const Context& context)
+      : options_(options),
+        model_(model),
+        checkpoint_(checkpoint),
+        context_(context),
+        input_(InputOptions::of(config.input)),
+        reading_(warning_once(context, true)),
+        scoring_(warning_once(context, false)),
+        file_("-", rejecting(input_.reading), reading_),
+        rows_(file_, payments() ? Expected::Content::edges : Expected::Content::table,
+              payments() ? "" : label_column_of(input_, model)),
+        results_(options.format.value_or(rows_.is_json() ? RecordFormat::json_lines
+                                                         : RecordFormat::csv)),
+        scorer_((payments() ? window_scorer : table_scorer)(
+            {options, input_, model, file_, rows_.layout(), scoring_, results_,
+             [this](const char* code, Index line, std::string_view message) {
+               warn(code, fmt::format("{}:{}: {}", file_.bytes.name(), line, message));
+             }})) {
+    model.warn_of_filters(config, scoring_);
+  }
+
+  void run() {
+    if (!checkpoint_.found()) save();
+    try {
+      while (rows_.next(
+          [&](Cells cells, Index line, std::string_view fault) { take(cells, line, fault); })) {
+        deliver();
+        if (options_.checkpoint_every == 0 && since_saving_.seconds() >= save_interval_) save();
+      }
+    } catch (const Error&) {
+      // After a failed step or write, the state is ahead of the output: the last checkpoint stands.
+      if (in_step_) throw;
+      save();
+      file_.finish();
+      throw;
+    }
+    if (catching_up()) refuse_other_input();
+    // Saved first, so that a longer input resumes as if this one had not ended.
+    save();
+    scorer_->finish(progress_.rows);
+    file_.finish();
+  }
+
+ private:
+  [[nodiscard]] bool payments() const { return model_.reads("input.graph"); }
+  [[nodiscard]] bool catching_up() const { return progress_.rows < checkpoint_.covered().rows; }
+
+  void warn(const char* code, const std::string& message) const {
+    if (context_.on_warning) context_.on_warning({code, message});
+  }
+
+  void take(Cells cells, Index line, std::string_view fault) {
+    const bool covered = catching_up();
+    try {
+      if (!fault.empty()) file_.reject(line, fault);
+      scorer_->add(cells, {progress_.rows + 1, line});
+    } catch (const Error& error) {
+      if (error.code() != "bad_row" || !(covered || input_.reading.skip_invalid)) throw;
+      const std::string_view message = error.what();
+      if (!covered)
+        warn("row_skipped",
+             fmt::format("{}; skipped", message.substr(0, message.rfind("; fix it"))));
+    }
+    auto next = progress_;
+    next.add(cells);
+    if (covered && next.rows == checkpoint_.covered().rows && next != checkpoint_.covered())
+      refuse_other_input();
+    progress_ = next;
+    if (covered) return scorer_->drop_held();
+    if (options_.checkpoint_every > 0 && progress_.rows % options_.checkpoint_every == 0) save();
+  }
+
+  void deliver() {
+    in_step_ = true;
+    scorer_->flush();
+    results_.send();
+    in_step_ = false;
+  }
+
+  /// The results go first, so a checkpoint never covers a row that was not written.
+  void save() {
+    deliver();
+    if (catching_up()) return;
+    const Stopwatch saving;
+    in_step_ = true;
+    checkpoint_.save(model_, *scorer_, progress_);
+    in_step_ = false;
+    save_interval_ = std::max(2.0, 20 * saving.seconds());
+    since_saving_ = {};
+  }
+
+  [[noreturn]] void refuse_other_input() const {
+    file_.refuse(
+        "input_differs", 0,
+        fmt::format("does not start with the {} that {} covers; to go on with new rows, give "
+                    "that file as --model",
+                    counted(checkpoint_.covered().rows, "row"), options_.checkpoint));
+  }
+
+  const StreamOptions& options_;
+  const Model& model_;
+  const Checkpoint& checkpoint_;
+  const Context& context_;
+  InputOptions input_;
+  Monitor reading_;
+  Monitor scoring_;
+  InputFile file_;
+  LiveRows rows_;
+  ResultLines results_;
+  std::unique_ptr<StreamScorer> scorer_;
+  StreamProgress progress_;
+  bool in_step_ = false;
+  Stopwatch since_saving_;
+  double save_interval_ = 2;
+};
+
+}  // namespace
+
+void run_stream(const StreamOptions& options, const Registry& registry, const Context& context) {
+  auto state = first_state(options, registry);
+  const Checkpoint checkpoint(options, state.checksum);
+  const auto& resumed = checkpoint.found();
+  const Model model(resumed ? *resumed : std::move(state),
+                    resumed ? options.checkpoint : options.model, registry);
+  Stream(options, model, checkpoint, stream_config(options, model), context).run();
+}
+
+}  // namespace graphad

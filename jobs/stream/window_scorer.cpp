@@ -1,0 +1,167 @@
+// An account's features depend on its neighbours' payments, and its score on theirs, so the window
+// is scored as a whole. Doing that once for each 32nd of it keeps the cost of a payment constant.
+#include <fmt/core.h>
+
+#include "jobs/stream/payment_reader.hpp"
+
+namespace graphad {
+namespace {
+
+constexpr Index scorings_per_window = 32;
+constexpr Index most_payments = 20'000'000;
+
+EdgeKind learnt_edges(const Model& model) {
+  if (model.reads("input.features") || !model.training().edges) {
+    throw Error("cannot_stream",
+                "a stream of payments needs a model that was fitted on payments "
+                "alone, with no table; use `graphad score` with this one");
+  }
+  return *model.training().edges;
+}
+
+double window_length(const StreamParts& parts, const EdgeKind& kind) {
+  if (const auto& text = parts.options.choice.window; !text.empty())
+    return parse_window(text, kind.dates);
+  if (parts.model.training().span > 0) return parts.model.training().span;
+  throw Error("bad_arguments", "the model's payments span no time; give the length with --window");
+}
+
+/// Cases and patterns add nothing to an alert's score.
+std::span<const PlannedStep> scoring_steps(const Plan& plan) {
+  std::span steps = plan.steps();
+  while (steps.back().type->name == "cases" || steps.back().type->name == "patterns") {
+    if (steps.size() == 1) break;
+    steps = steps.first(steps.size() - 1);
+  }
+  return steps;
+}
+
+std::string last_scores(std::span<const PlannedStep> steps) {
+  std::string name;
+  for (const auto& step : steps) {
+    for (const auto& port : step.type->outputs) {
+      if (port.type == "scores") name = step.name + "." + port.name;
+    }
+  }
+  return name;
+}
+
+class WindowScorer final : public StreamScorer {
+ public:
+  explicit WindowScorer(const StreamParts& parts)
+      : parts_(parts),
+        kind_(learnt_edges(parts.model)),
+        reader_(parts),
+        window_(window_length(parts, kind_), kind_),
+        threshold_(parts.options.threshold.value_or(parts.model.training().alert_score)),
+        steps_(scoring_steps(parts.model.plan())),
+        scores_name_(last_scores(steps_)),
+        records_(parts.results.with_columns({"row", "id", "score", "time", "reason"})) {
+    const auto saved = parts.model.parts().find(stream_part);
+    if (saved == parts.model.parts().end()) return;
+    window_.restore(saved->second);
+    unscored_ = std::clamp<Index>(saved->second.scalar<Index>("unscored"), 0, window_.size());
+  }
+
+  void add(Cells cells, RowPlace place) override {
+    if (auto row = reader_.read(cells, place)) held_.push_back(std::move(*row));
+  }
+
+  void drop_held() override { held_.clear(); }
+
+  void flush() override {
+    for (auto& row : std::exchange(held_, {})) take(row);
+  }
+
+  void finish(Index row) override {
+    if (unscored_ > 0) score(row);
+  }
+
+  void save(Values& parts) override {
+    auto& saved = parts[stream_part] = window_.save();
+    saved.put_scalar("unscored", unscored_);
+  }
+
+ private:
+  void take(PaymentReader::Row& row) {
+    const bool first = window_.size() == 0;
+    if (!kind_.times) row.payment.time = first ? 1 : window_.newest() + 1;
+    const double time = row.payment.time;
+    if (window_.has_passed(time)) {
+      return parts_.warn_of_row(
+          "late_row", row.place.line,
+          fmt::format("left out a late payment: the window has moved on to {}",
+                      time_text(window_.newest())));
+    }
+    if (!first && time - window_.newest() >= window_.length()) {
+      parts_.warn_of_row("time_jumps", row.place.line,
+                         fmt::format("the time jumps from {} to {}, which empties the window",
+                                     time_text(window_.newest()), time_text(time)));
+    }
+    // When payments thin out, time calls for a scoring before their number does.
+    if (unscored_ > 0 && time - first_unscored() >= window_.length() / scorings_per_window)
+      score(row.place.row);
+    if (window_.size() >= most_payments) {
+      throw Error("window_too_large",
+                  "the window holds 20 million payments; shorten it with --window");
+    }
+    window_.add(row.source, row.target, row.payment);
+    const Index due =
+        parts_.options.every > 0 ? parts_.options.every : window_.size() / scorings_per_window;
+    if (++unscored_ >= due) score(row.place.row);
+  }
+
+  [[nodiscard]] double first_unscored() const {
+    return window_.time_of(window_.size() - unscored_);
+  }
+
+  void score(Index row) {
+    unscored_ = 0;
+    const auto done =
+        run_pipeline(steps_, {{"input.graph", window_.slide()}},
+                     {.keep = {scores_name_}, .models = &parts_.model.parts()}, parts_.monitor);
+    const auto scores = final_scores(done.values, scores_name_);
+    const auto score = scores.vector("score");
+    std::vector<Index> alerts;
+    for (Index account = 0; account < std::ssize(score); ++account) {
+      if (score[account] > threshold_ && window_.claim_alert(account)) alerts.push_back(account);
+    }
+    std::ranges::stable_sort(alerts, std::greater{}, [&](Index account) { return score[account]; });
+    const Reasons reasons(scores);
+    for (const Index account : alerts) {
+      records_.number(double(row));
+      records_.text(scores.rows->ids[account]);
+      records_.number(score[account]);
+      if (kind_.dates) {
+        records_.text(iso_time(window_.newest()));
+      } else {
+        records_.number(kind_.times ? window_.newest() : no_number);
+      }
+      records_.text(reasons.of(account));
+    }
+    parts_.results.send();
+  }
+
+  [[nodiscard]] std::string time_text(double time) const {
+    return kind_.dates ? iso_time(time) : fmt::format("{}", time);
+  }
+
+  StreamParts parts_;
+  EdgeKind kind_;
+  PaymentReader reader_;
+  PaymentWindow window_;
+  double threshold_;
+  std::span<const PlannedStep> steps_;
+  std::string scores_name_;
+  RecordWriter& records_;
+  std::vector<PaymentReader::Row> held_;
+  Index unscored_ = 0;  ///< The last payments of the window.
+};
+
+}  // namespace
+
+std::unique_ptr<StreamScorer> window_scorer(const StreamParts& parts) {
+  return std::make_unique<WindowScorer>(parts);
+}
+
+}  // namespace graphad

@@ -172,7 +172,7 @@ std::vector<Command> scoring_commands() {
 std::vector<Command> helping_commands() {
   return {
       {"inspect",
-       "Show how a file is understood",
+       "Show how a file is understood, or what a model or checkpoint holds",
        {"graphad inspect payments.csv"},
        input_flags() + FlagGroup{"Output", {json_flag()}} + running_flags(),
        run_inspect},

@@ -4,6 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
+#include "formats/model_file.hpp"
 #include "host/json.hpp"
 #include "jobs/input/load.hpp"
 
@@ -92,6 +93,10 @@ void run_inspect(const Invocation& invocation) {
   Monitor monitor(invocation.context);
   const auto input =
       complete_input(invocation.arguments.value("input", Json::object()), {}, "/input");
+  const auto paths = input.value("/graph/path"_json_pointer, std::vector<std::string>{});
+  if (paths.size() == 1 && is_model_file(paths[0]))
+    return print(pretty(*read_model_file(paths[0]).header));
+
   const auto loaded = load_input(input, monitor);
   auto facts = *loaded.description;
   if (loaded.graph) add_structure(loaded.graph->graph(), facts);

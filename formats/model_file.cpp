@@ -156,6 +156,14 @@ ModelFile parse_model_file(std::string_view bytes, const std::string& name) {
   return model;
 }
 
+bool is_model_file(const std::filesystem::path& path) {
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(path, missing)) return false;
+  std::string start(model_magic.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == model_magic;
+}
+
 ModelFile read_model_file(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes;

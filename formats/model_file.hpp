@@ -23,6 +23,8 @@ void write_model_file(OutputFile& file, const ModelFile& model);
 /// Throws Error if the bytes are not a whole, undamaged file of a known version. Only the container
 /// is checked here; each owner checks its own arrays. `name` starts each message.
 [[nodiscard]] ModelFile parse_model_file(std::string_view bytes, const std::string& name);
+/// By its first bytes; false for a pipe, which could not be read again.
+[[nodiscard]] bool is_model_file(const std::filesystem::path& path);
 [[nodiscard]] ModelFile read_model_file(const std::filesystem::path& path);
 
 }  // namespace graphad

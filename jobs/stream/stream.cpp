@@ -149,12 +149,13 @@ class Stream {
         warn("row_skipped",
              fmt::format("{}; skipped", message.substr(0, message.rfind("; fix it"))));
     }
+    if (covered) scorer_->drop_held();
     auto next = progress_;
     next.add(cells);
     if (covered && next.rows == checkpoint_.covered().rows && next != checkpoint_.covered())
       refuse_other_input();
     progress_ = next;
-    if (covered) return scorer_->drop_held();
+    if (covered) return;
     if (options_.checkpoint_every > 0 && progress_.rows % options_.checkpoint_every == 0) save();
   }
 

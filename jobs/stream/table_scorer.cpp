@@ -66,7 +66,7 @@ class TableScorer final : public StreamScorer {
     }
     if (parts.model.file().header->contains("training")) return;
     for (const auto& column : encoding_.columns()) {
-      needs_value_.push_back(find_encoded_column(parts.layout.names, column.name));
+      needs_value_.push_back(find_column(parts.layout.names, column.name));
     }
   }
 

@@ -34,7 +34,7 @@ def kit(tmp_path_factory, example):
     run("fit", *table, "--method", "toddler", "--model", folder / "toddler.gad")
     run("fit", example / "payments.csv", "--model", folder / "payments.gad")
     header, *payments = (example / "payments.csv").read_text().splitlines(keepends=True)
-    payments.sort(key=lambda line: line.split(",")[header.strip().split(",").index("time")])
+    payments.sort(key=lambda line: line.split(",")[header.strip().split(",").index("timestamp")])
     return {
         "online_harmonic": (["--set", "online_harmonic.centres=30"], table_lines(2500)),
         "toddler": (["--model", folder / "toddler.gad"], table_lines(2500)),
@@ -80,7 +80,9 @@ def test_json_lines_give_the_same_results(kit):
     del objects[0 : next(i for i, row in enumerate(objects) if "label" not in row)]
     lines = [lines[0], *lines[-len(objects) :]]
     as_json = [json.dumps(row) + "\r\n" for row in objects]
-    assert stream([*arguments, "--format", "csv"], as_json).stdout == stream(arguments, lines).stdout
+    assert (
+        stream([*arguments, "--format", "csv"], as_json).stdout == stream(arguments, lines).stdout
+    )
     assert json.loads(stream(arguments, as_json).stdout.splitlines()[0])["row"] == 1
 
 
@@ -113,8 +115,11 @@ def test_alerts_are_the_scores_of_the_window(kit):
     Path("window.csv").write_text("".join([header, *payments]))
     scored = rows(run("score", "window.csv", *model).stdout)
     threshold = (float(scored[19]["score"]) + float(scored[20]["score"])) / 2
-    old = payments[0].replace(rows(header + payments[0])[0]["time"], "2001-01-01T00:00:00Z")
-    done = stream([*model, "--threshold", threshold, "--every", 10**9, "--window", "999d"], [header, old, *payments])
+    old = payments[0].replace(rows(header + payments[0])[0]["timestamp"], "1000000000")
+    done = stream(
+        [*model, "--threshold", threshold, "--every", 10**9, "--window", "999d"],
+        [header, old, *payments],
+    )
     alerts = [r for r in rows(done.stdout) if r["row"] == str(len(payments) + 1)]
     assert [(r["id"], r["score"]) for r in alerts] == [(r["id"], r["score"]) for r in scored[:20]]
     assert all(r["reason"] for r in alerts)
@@ -132,7 +137,7 @@ def test_a_late_payment_counts_while_its_time_is_in_the_window(kit):
     columns = header.strip().split(",")
 
     def line(source, day):
-        cells = {"source": source, "target": "z", "amount": "5", "time": f"2024-03-{day}"}
+        cells = {"source": source, "target": "z", "amount": "5", "timestamp": f"2024-03-{day}"}
         return ",".join(cells.get(name, "1") for name in columns) + "\n"
 
     lines = [header, line("first", 20), line("late", 18), line("too late", 17)]
@@ -156,7 +161,9 @@ def test_a_bad_row_stops_the_stream_or_is_skipped(kit, bad):
     assert [r["score"] for r in rows(resumed.stdout)] == [r["score"] for r in clean[5:]]
 
 
-@pytest.mark.parametrize("bad", ["{", "[1]", '{"id": "x", "a": [1]}', '{"id": "x", "a": 1, "a": 2}'])
+@pytest.mark.parametrize(
+    "bad", ["{", "[1]", '{"id": "x", "a": [1]}', '{"id": "x", "a": 1, "a": 2}']
+)
 def test_a_bad_json_line_is_named(bad):
     good = '{"id": "y", "a": 1, "label": 1}\n'
     assert "standard input:3:" in stream([], [good, "\n", bad], status=2).stderr
@@ -168,15 +175,17 @@ def test_a_killed_stream_resumes_to_the_same_output(kit, kind):
     unbroken = stream(arguments, lines).stdout.splitlines()
     arguments = [*arguments, "--checkpoint", "state", "--checkpoint-every", 97, "--resume"]
     generator = random.Random(7)
-    data = "".join(lines).encode()
     seen, reached = [], []
-    for cut in sorted(generator.sample(range(len(data) // 20, len(data)), 5)):
-        Path("sent").write_bytes(data[:cut])
+    for point in sorted(generator.sample(range(200, len(lines) - 800, 400), 4)):
+        Path("sent").write_text("".join(lines[: point + 300]) + "half a li")
         with start(arguments, stdout=subprocess.PIPE) as process:
             # The pipe stays open, so the stream never sees an end.
             with subprocess.Popen(["cat", "sent"], stdout=process.stdin) as feeder:
-                seen += [next_line(process).rstrip("\n") for _ in range(generator.randrange(2, 40))]
-                time.sleep(generator.random() / 20)
+                row = "row"
+                while row == "row" or int(row) < point:
+                    seen.append(next_line(process).rstrip("\n"))
+                    row = seen[-1].split(",")[0]
+                time.sleep(generator.random() / 200)
                 process.kill()
                 feeder.kill()
             seen += process.stdout.read().decode().splitlines()
@@ -228,7 +237,10 @@ def test_a_slow_reader_loses_nothing(kit):
     arguments, lines = kit["toddler"]
     Path("input.csv").write_text("".join(lines))
     command = [PROGRAM, "stream", *arguments]
-    with open("input.csv") as source, subprocess.Popen(command, stdin=source, stdout=subprocess.PIPE) as process:
+    with (
+        open("input.csv") as source,
+        subprocess.Popen(command, stdin=source, stdout=subprocess.PIPE) as process,
+    ):
         received = b""
         while block := os.read(process.stdout.fileno(), 8192):
             received += block
@@ -238,6 +250,9 @@ def test_a_slow_reader_loses_nothing(kit):
 
 def test_a_failed_write_is_not_covered_by_the_checkpoint(kit):
     arguments, lines = kit["toddler"]
-    with open("/dev/full", "w") as full, start([*arguments, "--checkpoint", "state"], stdout=full) as process:
+    with (
+        open("/dev/full", "w") as full,
+        start([*arguments, "--checkpoint", "state"], stdout=full) as process,
+    ):
         process.communicate("".join(lines[:50]).encode())
     assert (process.returncode, covered_rows("state")) == (1, 0)

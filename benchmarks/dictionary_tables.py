@@ -34,8 +34,13 @@ def scores_on(folder: Path, model: Path) -> dict[str, pd.Series]:
     values, train = by_id(table), by_id(labels)["label"]
     scaled = ((values - values.mean()) / values.std()).fillna(0)
     found = {method: detect(method) for method in UNLABELLED}
+    found["dictionary_error, trim_by=norm"] = detect(
+        "dictionary_error", "--set", "dictionary_error.trim_by=norm"
+    )
     found["length of the z-scored row"] = np.sqrt((scaled**2).sum(axis=1))
     found["lc_ksvd"] = detect("lc_ksvd", "--labels", labels)
+    light = ("--set", "lc_ksvd.alpha=1", "--set", "lc_ksvd.beta=0.01")
+    found["lc_ksvd, alpha=1, beta=0.01"] = detect("lc_ksvd", "--labels", labels, *light)
     regression = LogisticRegression(max_iter=1000).fit(scaled.loc[train.index], train)
     found["logistic regression"] = pd.Series(regression.decision_function(scaled), scaled.index)
     fit: list[str | Path] = [GRAPHAD, "fit", "--table", table, "--labels", labels, "--quiet"]
@@ -60,8 +65,8 @@ def main() -> None:
     mean = table["mean"] = table.mean(axis=1)
     print("Average precision", table.round(3).to_string(), sep="\n")
     targets = Targets()
-    lead = mean["dictionary_error"] - mean["error_filter"]
-    targets.at_least("as a score, dictionary_error's lead over error_filter", lead, 0)
+    lead = mean["toddler, frozen"] - mean["toddler, online"]
+    targets.at_least("toddler with no drift: the frozen mode's lead", lead, 0)
     targets.finish()
 
 

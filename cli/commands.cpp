@@ -56,7 +56,7 @@ FlagGroup plugin_flags() {
 FlagGroup running_flags() {
   return {"Running",
           {{"--threads", "/threads", Flag::count, "N",
-            "Threads to use (default: all); results do not depend on it"},
+            "Threads to use (default: all; 1 for a stream); results do not depend on it"},
            {"-q,--quiet", "/quiet", Flag::on, "", "Print no progress and no warnings"}}};
 }
 

@@ -33,7 +33,10 @@ void run_stream(const Invocation& invocation) {
       refuse_config("--format", "must be csv or jsonl", "bad_arguments");
     options.format = record_format_of("results." + format);
   }
-  graphad::run_stream(options, invocation.registry(), invocation.context);
+  // Batches are small, and on a busy machine threads lose more in waiting than they gain.
+  auto context = invocation.context;
+  if (!invocation.has("threads")) context.threads = 1;
+  graphad::run_stream(options, invocation.registry(), context);
 }
 
 }  // namespace graphad::cli

@@ -88,14 +88,15 @@ double parse_grouped(std::string_view text, char decimal) {
 double parse_plain_number(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
-  if (text.empty() || !(is_digit(text[0]) || text[0] == '.')) return no_number;
+  if (text.empty() || (!is_digit(text[0]) && text[0] != '.')) return no_number;
   // Without its exponent, hexadecimal is an address or a hash.
   const bool hexadecimal = text.starts_with("0x") && text.find('p') != std::string_view::npos;
   if (hexadecimal) text.remove_prefix(2);
   double number = 0;
-  const char* const end = text.data() + text.size();
+  const char* const begin = text.data();
+  const char* const end = begin + text.size();
   const auto [stop, error] = std::from_chars(
-      text.data(), end, number, hexadecimal ? std::chars_format::hex : std::chars_format::general);
+      begin, end, number, hexadecimal ? std::chars_format::hex : std::chars_format::general);
   if (error != std::errc{} || stop != end || !std::isfinite(number)) return no_number;
   return negative ? -number : number;
 }

@@ -95,7 +95,7 @@ bool RowReader::keep_unusual(RowBlock& block, Record& record) {
     return false;
   }
   if (layout_.dictionary && record.size > width) {
-    block.fields[record.first + 2] = {cells[2].data(), cells.back().data() + cells.back().size()};
+    block.fields[record.first + 2] = {cells[2].begin(), cells.back().end()};
     cells = cells.first(width);
   }
   while (std::ssize(cells) > width &&

@@ -7,12 +7,12 @@ Snap ML's is that of its transform alone. Snap ML gives figures for each payment
 
 import json
 import sys
+from pathlib import Path
 
 import pandas as pd
 from harness import GRAPHAD, Targets, measure, options, show
 from whole_run import transactions
 
-WINDOW = 4 * 86400  # The planted rings take less.
 SNAP_ML = """
 import json, sys, time, numpy, pandas, snapml
 frame, window = pandas.read_csv(sys.argv[1]), int(sys.argv[2])
@@ -33,39 +33,45 @@ print(json.dumps([seconds, list(set(frame["source"][numpy.concatenate(on_cycle)]
 """
 
 
-def main() -> None:
-    parser = options(__doc__)
-    parser.add_argument("--rows", type=int, default=50_000)
-    given = parser.parse_args()
-    folder = transactions(given.work, given.rows)
+def compare(folder: Path, window: int, targets: Targets) -> set[str]:
+    """Returns the accounts that graphad found on cycles."""
+    print(f"{folder.name}, a window of {window / 3600:g} hours")
     config = {
         "version": 1,
         "input": {"graph": {"path": "payments.csv"}},
         "steps": [
-            {"use": "account_features", "with": {"window": WINDOW}},
+            {"use": "account_features", "with": {"window": window}},
             {"use": "scheme_surprise"},
-            {"use": "patterns", "with": {"window": WINDOW}},
+            {"use": "patterns", "with": {"window": window}},
         ],
         "output": {"patterns": "patterns.csv", "account_features.features": "features.csv"},
     }
     (folder / "features.json").write_text(json.dumps(config))
     ours = measure([GRAPHAD, "run", folder / "features.json", "-q", "--threads", "2"], 2, 3)
     show("graphad", ours)
-    peer = measure([sys.executable, "-c", SNAP_ML, folder / "payments.csv", str(WINDOW)], 2)
+    peer = measure([sys.executable, "-c", SNAP_ML, folder / "payments.csv", str(window)], 2)
     show("Snap ML, with Python and loading", peer)
     seconds, theirs = json.loads(peer.output)
 
-    planted = set(pd.read_csv(folder / "schemes.csv").query("kind == 'ring'")["id"])
     found = set(pd.read_csv(folder / "patterns.csv").query("kind == 'cycle'")["source"])
-    for who, accounts in (("graphad", found), ("Snap ML", set(theirs))):
-        print(f"{who}: {len(accounts)} accounts on cycles, {len(accounts & planted)} of", end=" ")
-        print(f"the {len(planted)} planted")
-    targets = Targets()
-    targets.at_least(
-        "share of planted ring accounts found", len(found & planted) / len(planted), 0.9
-    )
+    both = found & set(theirs)
+    print(f"accounts on cycles: {len(found)}; by Snap ML {len(theirs)}; by both {len(both)}")
     targets.at_least(
         f"times faster than its transform ({seconds:.1f} s)", seconds / ours.seconds, 2
+    )
+    return found
+
+
+def main() -> None:
+    work = options(__doc__).parse_args().work
+    targets = Targets()
+    compare(transactions(work, 500_000), 3600, targets)
+    # The planted rings take up to four days. With that window, Snap ML's time soars with the rows.
+    small = transactions(work, 20_000)
+    found = compare(small, 4 * 86400, targets)
+    planted = set(pd.read_csv(small / "schemes.csv").query("kind == 'ring'")["id"])
+    targets.at_least(
+        "share of planted ring accounts found", len(found & planted) / len(planted), 0.9
     )
     targets.finish()
 

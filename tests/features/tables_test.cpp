@@ -74,8 +74,8 @@ TEST_CASE("neighbour_contrast by distance and by direction") {
 }
 
 TEST_CASE("egonet_excess finds a clique among chains") {
-  std::vector<Edge> edges;
-  for (std::int32_t i = 0; i < 200; ++i) edges.push_back({i, (i + 1) % 200});
+  std::vector<Edge> edges(200);
+  for (std::int32_t i = 0; i < 200; ++i) edges[i] = {i, (i + 1) % 200};
   for (std::int32_t i = 0; i < 100; i += 20) {
     for (std::int32_t j = 0; j < i; j += 20) edges.push_back({i, j});
   }

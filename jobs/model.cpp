@@ -83,6 +83,15 @@ Training training_in(const Json& header, const std::string& name) try {
 
 bool names_a_file(const Json& option) { return option.is_string() && option != ""; }
 
+Config with_patterns(Config config) {
+  for (auto& step : config.steps) {
+    if (step["use"] == "cases") step["from"]["patterns"] = "patterns";
+  }
+  config.steps.insert(config.steps.begin(),
+                      Json{{"use", "patterns"}, {"from", {{"graph", "input.graph"}}}});
+  return config;
+}
+
 }  // namespace
 
 EdgeKind EdgeKind::of(const GraphView& graph) {
@@ -109,7 +118,8 @@ Model::Model(ModelFile file, std::string name, const Registry& registry)
       name_(std::move(name)),
       config_(config_in(*file_.header, name_)),
       plan_(plan_of(config_, all_inputs(), registry)),
-      training_(training_in(*file_.header, name_)) {}
+      training_(training_in(*file_.header, name_)),
+      registry_(registry) {}
 
 const Value* Model::encoding() const {
   const auto found = file_.parts.find("input");
@@ -174,6 +184,13 @@ Finished Model::score(const Config& config, const Loaded& loaded, PipelineOption
     require_edges(EdgeKind::of(loaded.graph->graph()));
   if (loaded.origins) warn_of_filters(config, monitor);
   options.models = &file_.parts;
+  const bool shows_patterns =
+      config.output.contains("patterns") || (config.output.contains("report") && !config.audit);
+  if (shows_patterns && loaded.graph && plan_.last("patterns") == nullptr &&
+      std::ranges::count(registry_.names(), "patterns") > 0) {
+    const auto plan = plan_of(with_patterns(config_), all_inputs(), registry_);
+    return execute(config, plan, loaded, std::move(options), monitor);
+  }
   return execute(config, plan_, loaded, std::move(options), monitor);
 }
 

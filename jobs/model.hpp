@@ -54,7 +54,8 @@ class Model {
   /// Warns if `config` lacks the list of ignored ids or the rates that the model was fitted with.
   void warn_of_filters(const Config& config, Monitor& monitor) const;
 
-  /// Throws Error if the input is of another kind than the model learnt from.
+  /// Throws Error if the input is of another kind than the model learnt from. Seeks patterns
+  /// if the outputs show them, whether or not the run that learnt did.
   [[nodiscard]] Finished score(const Config& config, const Loaded& loaded, PipelineOptions options,
                                Monitor& monitor) const;
 
@@ -64,6 +65,7 @@ class Model {
   Config config_;
   Plan plan_;
   Training training_;
+  Registry registry_;
 };
 
 }  // namespace graphad

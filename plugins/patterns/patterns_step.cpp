@@ -56,14 +56,13 @@ void tell_of_search(const Call& call, const GraphView& graph, const Found& found
 
 void run_patterns(const Call& call) {
   const auto graph = call.input("graph").graph();
-  if (call.learning()) {
-    // "auto" learnt from a graph without times sets no limit on a later graph that has them.
-    const double automatic =
-        time_span(graph) > 0 ? default_window(graph) : std::numeric_limits<double>::max();
-    call.model().put_scalar("window",
-                            call.is("window", "auto") ? automatic : call.number("window"));
-  }
-  const double window = call.model().scalar("window");
+  // "auto" learnt from a graph without times sets no limit on a later graph that has them.
+  const double automatic =
+      time_span(graph) > 0 ? default_window(graph) : std::numeric_limits<double>::max();
+  const double asked = call.is("window", "auto") ? automatic : call.number("window");
+  if (call.learning()) call.model().put_scalar("window", asked);
+  // A model that was learnt without this step has no window.
+  const double window = call.model().has("window") ? call.model().scalar("window") : asked;
   if (!(window >= 0)) throw Error("bad_model", "the model's window is not a length of time");
   if (time_span(graph) > 0) call.note("window", window);
 

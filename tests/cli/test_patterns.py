@@ -35,6 +35,15 @@ def test_every_cited_line_is_that_payment_and_planted_rings_lead(example):
     assert "" not in sizes and max(sizes.values()) <= 50
 
 
+def test_scoring_with_a_model_finds_the_same_patterns(example):
+    payments = example / "payments.csv"
+    run("detect", payments, "--patterns", "direct.csv")
+    run("fit", payments, "--model", "saved.model")
+    scored = run("score", payments, "--model", "saved.model", "--patterns", "scored.csv")
+    assert rows(Path("scored.csv")) == rows(Path("direct.csv")) != []
+    assert "(pattern 1)" in scored.stdout
+
+
 def test_lines_count_blank_and_broken_ones_in_each_file():
     header = "transaction_id,from,to,amount,time\n"
     Path("a.csv").write_text(header + '\nt1,"A\nLtd",B,90.5,2024-03-01 10:00\n')

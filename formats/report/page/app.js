@@ -5,9 +5,26 @@ const tabs = [
   cases.length > 0 && {key: "cases", name: "Cases", make: casesView},
   patterns.length > 0 && {key: "patterns", name: "Patterns", make: patternsView},
   data.ordinary && {key: "graphs", name: "Graphs", make: graphsView},
-  chartMakers.length > 0 && {key: "charts", name: "Charts",
-    make: () => ({element: html("div", {class: "cards"}, chartMakers.flatMap((make) => make()))})},
-  {key: "run", name: "Run", note: warningCount > 0 && [whole(warningCount), html("span", null, warningCount > 1 ? " warnings" : " warning")], make: runView},
+  chartMakers.length > 0 && {
+    key: "charts",
+    name: "Charts",
+    make: () => ({
+      element: html(
+        "div",
+        {class: "cards"},
+        chartMakers.flatMap((make) => make()),
+      ),
+    }),
+  },
+  {
+    key: "run",
+    name: "Run",
+    note: warningCount > 0 && [
+      whole(warningCount),
+      html("span", null, warningCount > 1 ? " warnings" : " warning"),
+    ],
+    make: runView,
+  },
 ].filter(Boolean);
 
 /** A view is made when it is first shown. */
@@ -32,16 +49,23 @@ function reveal(key, item) {
 
 tabs.forEach((tab, i) => {
   tab.panel = html("div", {id: tab.key, role: "tabpanel", "aria-labelledby": `${tab.key}-tab`});
-  tab.control = button({
-    id: `${tab.key}-tab`, role: "tab", "aria-controls": tab.key, onclick: () => showTab(tab.key),
-    onkeydown(event) {
-      const step = {ArrowRight: 1, ArrowLeft: -1}[event.key];
-      if (!step) return;
-      const next = tabs.at((i + step) % tabs.length);
-      showTab(next.key);
-      next.control.focus();
+  tab.control = button(
+    {
+      id: `${tab.key}-tab`,
+      role: "tab",
+      "aria-controls": tab.key,
+      onclick: () => showTab(tab.key),
+      onkeydown(event) {
+        const step = {ArrowRight: 1, ArrowLeft: -1}[event.key];
+        if (!step) return;
+        const next = tabs.at((i + step) % tabs.length);
+        showTab(next.key);
+        next.control.focus();
+      },
     },
-  }, tab.name, tab.note && html("span", {class: "badge"}, tab.note));
+    tab.name,
+    tab.note && html("span", {class: "badge"}, tab.note),
+  );
   byId("tabs").append(tab.control);
   byId("panels").append(tab.panel);
 });
@@ -63,14 +87,29 @@ prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
 byId("theme").addEventListener("click", () => setTheme(root.dataset.theme !== "dark"));
 byId("download").addEventListener("click", downloadVerdicts);
 
-const sourceNames = ["graph", "table", "graphs"].flatMap((key) => data.configuration.input?.[key]?.path ?? [])
+const sourceNames = ["graph", "table", "graphs"]
+  .flatMap((key) => data.configuration.input?.[key]?.path ?? [])
   .map((path) => visible(fileName(path)));
-document.title = (data.audit ? "Doubtful labels" : `Suspicious ${data.noun}`) +
-  (sourceNames.length ? ` in ${sourceNames.slice(0, 3).join(", ")}${sourceNames.length > 3 ? ", …" : ""}` : "");
+document.title =
+  (data.audit ? "Doubtful labels" : `Suspicious ${data.noun}`) +
+  (sourceNames.length
+    ? ` in ${sourceNames.slice(0, 3).join(", ")}${sourceNames.length > 3 ? ", …" : ""}`
+    : "");
 byId("title").textContent = document.title;
-byId("subtitle").textContent = [`graphad ${data.summary.graphad}`,
-  graph.timed && [graph.first, graph.last].map((time) => (graph.dated ? moment(time).split(" ")[0] : moment(time))).join(" to ")].filter(Boolean).join(" · ");
-byId("verdict-keys").append(...Object.values(verdictWords).flatMap((word) =>
-  [html("kbd", null, word[0]), ` ${word.toLowerCase()} `]));
+byId("subtitle").textContent = [
+  `graphad ${data.summary.graphad}`,
+  graph.timed &&
+    [graph.first, graph.last]
+      .map((time) => (graph.dated ? moment(time).split(" ")[0] : moment(time)))
+      .join(" to "),
+]
+  .filter(Boolean)
+  .join(" · ");
+byId("verdict-keys").append(
+  ...Object.values(verdictWords).flatMap((word) => [
+    html("kbd", null, word[0]),
+    ` ${word.toLowerCase()} `,
+  ]),
+);
 byId("overview").append(...overview());
 showTab("alerts");

@@ -16,16 +16,20 @@ const html = (tag, attributes, ...children) =>
   filled(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const button = (attributes, ...children) => html("button", {type: "button", ...attributes}, ...children);
+const button = (attributes, ...children) =>
+  html("button", {type: "button", ...attributes}, ...children);
 const muted = (...children) => html("p", {class: "muted"}, ...children);
 
 /** Spells out control characters, and those that would reorder the text around them. */
 const visible = (text) =>
-  String(text).replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  String(text).replace(
+    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 const nameOf = (account) => visible(data.ids[account]);
 const nameTag = (account) => html("bdi", {title: nameOf(account)}, nameOf(account));
-const fileName = (path) => (path === "-" ? "standard input" : path.split("/").filter(Boolean).at(-1));
+const fileName = (path) =>
+  path === "-" ? "standard input" : path.split("/").filter(Boolean).at(-1);
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 const formatter = (options) => {
@@ -41,8 +45,10 @@ const brief = (value) => (huge(value) ? value.toExponential(1) : compact(value))
 const figure = (value) =>
   huge(value) ? value.toExponential(2) : Math.abs(value) >= 1000 ? whole(value) : precise(value);
 const fourDigits = formatter({minimumSignificantDigits: 4, maximumSignificantDigits: 4});
-const scoreWords = (value) => (huge(value) || Math.abs(value) >= 1000 ? figure(value) : fourDigits(value));
-const money = (value) => (huge(value) || (value && Math.abs(value) < 0.1) ? figure(value) : cents(value));
+const scoreWords = (value) =>
+  huge(value) || Math.abs(value) >= 1000 ? figure(value) : fourDigits(value);
+const money = (value) =>
+  huge(value) || (value && Math.abs(value) < 0.1) ? figure(value) : cents(value);
 const count = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 /** Dates are in UTC. */
@@ -56,9 +62,14 @@ function moment(time) {
 
 function duration(length) {
   if (!graph.dated) return `${figure(length)} step${length === 1 ? "" : "s"}`;
-  const units = [[86400, "day"], [3600, "hour"], [60, "minute"], [1, "second"]];
+  const units = [
+    [86400, "day"],
+    [3600, "hour"],
+    [60, "minute"],
+    [1, "second"],
+  ];
   const [size, unit] = units.find(([seconds]) => length >= seconds) ?? units.at(-1);
-  const rounded = Math.round(10 * length / size) / 10;
+  const rounded = Math.round((10 * length) / size) / 10;
   return `${figure(rounded)} ${unit}${rounded === 1 ? "" : "s"}`;
 }
 
@@ -75,19 +86,26 @@ const total = (items, valueOf) => items.reduce((sum, item) => sum + valueOf(item
 
 /** Terms and their figures; entries that are false or blank are left out. */
 const facts = (style, entries) =>
-  html("dl", {class: style}, entries.filter((entry) => entry && entry[1] !== "").map(([term, value]) =>
-    html("div", null, html("dt", null, term), html("dd", null, value))));
+  html(
+    "dl",
+    {class: style},
+    entries
+      .filter((entry) => entry && entry[1] !== "")
+      .map(([term, value]) => html("div", null, html("dt", null, term), html("dd", null, value))),
+  );
 
 /** A box that `draw(width)` fills, again whenever its width changes, so that text keeps its size. */
 function fitted(style, draw) {
   const box = html("div", {class: `plot ${style}`});
   let drawn = 0;
-  const observer = new ResizeObserver(() => requestAnimationFrame(() => {
-    if (!box.isConnected) return observer.disconnect();
-    if (box.clientWidth === 0 || box.clientWidth === drawn) return;
-    drawn = box.clientWidth;
-    box.replaceChildren(draw(drawn));
-  }));
+  const observer = new ResizeObserver(() =>
+    requestAnimationFrame(() => {
+      if (!box.isConnected) return observer.disconnect();
+      if (box.clientWidth === 0 || box.clientWidth === drawn) return;
+      drawn = box.clientWidth;
+      box.replaceChildren(draw(drawn));
+    }),
+  );
   observer.observe(box);
   return box;
 }

@@ -1,6 +1,8 @@
 // Accounts and payments as a picture: arrows for direction, width for amount, colour for time.
 const shortened = (text, most) =>
-  ([...text].length > most ? `${[...text].slice(0, 3).join("")}…${[...text].slice(4 - most).join("")}` : text);
+  [...text].length > most
+    ? `${[...text].slice(0, 3).join("")}…${[...text].slice(4 - most).join("")}`
+    : text;
 
 const ruler = document.createElement("canvas").getContext("2d");
 function textWidth(text, font) {
@@ -13,26 +15,38 @@ const nodeLabelWidth = (account) => textWidth(nodeLabel(account), "600 11px");
 /** Reserves room for a label, unless an earlier one has it. */
 function claim(taken, x, y, width) {
   const box = {x, y, half: width / 2 + 2};
-  const free = taken.every((other) => Math.abs(other.x - x) > other.half + box.half || Math.abs(other.y - y) > 12);
+  const free = taken.every(
+    (other) => Math.abs(other.x - x) > other.half + box.half || Math.abs(other.y - y) > 12,
+  );
   if (free) taken.push(box);
   return free;
 }
 
 function drawNode(node, taken, onPick) {
   const width = nodeLabelWidth(node.account);
-  const [above, below] = [[node.x, node.y - node.radius - 8], [node.x, node.y + node.radius + 8]];
+  const [above, below] = [
+    [node.x, node.y - node.radius - 8],
+    [node.x, node.y + node.radius + 8],
+  ];
   const beside = node.beside ? [[node.x + node.beside * (width / 2 + 14), node.y]] : [];
   const places = [...beside, ...(node.above ? [above, below] : [below, above])];
   const place = places.find(([x, y]) => claim(taken, x, y, width));
   const [x, y] = place ?? places[0];
-  return svg("g", {
-    class: `node ${alertOf.has(node.account) ? "alert" : ""} ${node.subject ? "subject" : ""}`,
-    "data-account": node.account, "data-verdict": verdictOfAccount(node.account),
-    role: "button", tabindex: -1, "aria-label": `Show only the ${edgeNoun}s of ${nameOf(node.account)}`,
-    onclick: onPick,
-  }, svg("title", null, nameOf(node.account)),
-  svg("circle", {cx: node.x, cy: node.y, r: node.radius}),
-  svg("text", {x, y: y + 4, class: place ? null : "extra"}, nodeLabel(node.account)));
+  return svg(
+    "g",
+    {
+      class: `node ${alertOf.has(node.account) ? "alert" : ""} ${node.subject ? "subject" : ""}`,
+      "data-account": node.account,
+      "data-verdict": verdictOfAccount(node.account),
+      role: "button",
+      tabindex: -1,
+      "aria-label": `Show only the ${edgeNoun}s of ${nameOf(node.account)}`,
+      onclick: onPick,
+    },
+    svg("title", null, nameOf(node.account)),
+    svg("circle", {cx: node.x, cy: node.y, r: node.radius}),
+    svg("text", {x, y: y + 4, class: place ? null : "extra"}, nodeLabel(node.account)),
+  );
 }
 
 /** One stop for Tab; arrows go from node to node. */
@@ -45,12 +59,21 @@ function walkNodes(event, elements) {
 }
 
 function legend(accounts, [first, last]) {
-  const key = (colour, words) => html("span", null, html("i", {style: `background: var(--${colour})`}), words);
+  const key = (colour, words) =>
+    html("span", null, html("i", {style: `background: var(--${colour})`}), words);
   const judged = (verdict) => accounts.some((account) => verdictOfAccount(account) === verdict);
-  return html("div", {class: "legend muted"}, key("alert", "alert"), key("quiet", "other"),
-    judged("bad") && key("bad", "bad"), judged("good") && key("good", "good"),
-    graph.timed && last > first && html("span", null, moment(first), html("i", {class: "ramp"}), moment(last)),
-    graph.amounts && html("span", null, "wider is larger"));
+  return html(
+    "div",
+    {class: "legend muted"},
+    key("alert", "alert"),
+    key("quiet", "other"),
+    judged("bad") && key("bad", "bad"),
+    judged("good") && key("good", "good"),
+    graph.timed &&
+      last > first &&
+      html("span", null, moment(first), html("i", {class: "ramp"}), moment(last)),
+    graph.amounts && html("span", null, "wider is larger"),
+  );
 }
 
 /**
@@ -64,15 +87,20 @@ function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
   const plain = links.filter((link) => !link.faint);
   const ends = links.map((link) => link.ends);
   const inOrder = (some) => [...some].sort((a, b) => a.time - b.time).map((link) => link.ends);
-  const columns = (graph.directed ? flowLayout(accounts.length, inOrder(links)) : null) ??
+  const columns =
+    (graph.directed ? flowLayout(accounts.length, inOrder(links)) : null) ??
     starLayout(accounts.length, inOrder(plain));
-  const points = columns?.points ?? stressLayout(accounts.length, skeletonOf(accounts.length, links));
+  const points =
+    columns?.points ?? stressLayout(accounts.length, skeletonOf(accounts.length, links));
   const times = [Math.min, Math.max].map((pick) => pick(...plain.map((link) => link.time)));
   const largest = Math.max(...links.map((link) => link.amount)) || 1;
   const sameYear = times[1] - times[0] < 300 * 86400;
   const lookOf = (link) => ({
     width: graph.amounts ? 1 + 2.2 * Math.sqrt(link.amount / largest) : 1.2,
-    colour: graph.timed && !link.faint ? `color-mix(in srgb, var(--late) ${100 * (link.time - times[0]) / (times[1] - times[0] || 1)}%, var(--early))` : null,
+    colour:
+      graph.timed && !link.faint
+        ? `color-mix(in srgb, var(--late) ${(100 * (link.time - times[0])) / (times[1] - times[0] || 1)}%, var(--early))`
+        : null,
     words: linkWords(link, sameYear),
     labelled: !link.faint && (columns || plain.length <= 20),
     inColumns: columns !== null,
@@ -83,13 +111,18 @@ function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
     const sideways = columns && width > 2 * longest + 190 * (columns.sizes.length - 1);
     // A name above its node needs more room than one beside it.
     const pitch = (x) => (sideways && (x === 0 || x === columns.sizes.length - 1) ? 19 : 29);
-    const height = columns ? Math.max(170, ...columns.sizes.map((size, x) => 37 + size * pitch(x)))
+    const height = columns
+      ? Math.max(170, ...columns.sizes.map((size, x) => 37 + size * pitch(x)))
       : Math.min(460, 230 + 6 * accounts.length);
     const margin = sideways ? longest + 26 : longest / 2 + 14;
     const nodes = accounts.map((account, i) => ({
-      account, subject: account === subject, radius: alertOf.has(account) ? 7 : 4.5,
-      x: margin + points[i][0] * (width - 2 * margin), y: 28 + points[i][1] * (height - 56),
-      above: columns || points[i][1] <= 0.5, beside: sideways ? 2 * points[i][0] - 1 : 0,
+      account,
+      subject: account === subject,
+      radius: alertOf.has(account) ? 7 : 4.5,
+      x: margin + points[i][0] * (width - 2 * margin),
+      y: 28 + points[i][1] * (height - 56),
+      above: columns || points[i][1] <= 0.5,
+      beside: sideways ? 2 * points[i][0] - 1 : 0,
       links: plain.filter((link) => link.ends.includes(i)).length,
     }));
     const taken = nodes.map(({x, y}) => ({x, y, half: 4}));
@@ -103,13 +136,29 @@ function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
       onPick(picked === null ? null : accounts[picked]);
     };
     const dots = nodes.map((node, i) => drawNode(node, taken, () => pick(i)));
-    const drawn = links.map((link) => drawLink(link, link.ends.map((i) => nodes[i]), lookOf(link), taken));
+    const drawn = links.map((link) =>
+      drawLink(
+        link,
+        link.ends.map((i) => nodes[i]),
+        lookOf(link),
+        taken,
+      ),
+    );
     dots[0].setAttribute("tabindex", 0);
     picture.classList.remove("narrowed");
-    return svg("svg", {
-      width, height, role: "group", onkeydown: (event) => walkNodes(event, dots),
-      "aria-label": `Drawing of ${count(accounts.length, rowNoun)}; the table below lists the same ${edgeNoun}s`,
-    }, drawn.map(({arrow}) => arrow).reverse(), drawn.map(({label}) => label), dots);
+    return svg(
+      "svg",
+      {
+        width,
+        height,
+        role: "group",
+        onkeydown: (event) => walkNodes(event, dots),
+        "aria-label": `Drawing of ${count(accounts.length, rowNoun)}; the table below lists the same ${edgeNoun}s`,
+      },
+      drawn.map(({arrow}) => arrow).reverse(),
+      drawn.map(({label}) => label),
+      dots,
+    );
   });
   return [picture, legend(accounts, times)];
 }
@@ -120,9 +169,27 @@ function shapeDrawing(shape, height) {
   return fitted("drawing", (width) => {
     const side = Math.min(width, 1.6 * height) - 24;
     const at = points.map(([x, y]) => [width / 2 + (x - 0.5) * side, 12 + y * (height - 24)]);
-    const colour = (i) => (shape.kinds.length ? `hsl(${215 + 137.5 * shape.kinds[i]} 62% 55%)` : "var(--accent)");
-    return svg("svg", {width, height, role: "img", "aria-label": `${count(shape.nodes, "node")}, ${count(shape.edges, "edge")}`},
-      svg("g", {class: "edge"}, svg("path", {class: "shaft", d: shape.links.map(([a, b]) => `M${at[a]}L${at[b]}`).join("")})),
-      at.map(([cx, cy], i) => svg("circle", {cx, cy, r: height > 200 ? 5 : 2.6, style: `fill: ${colour(i)}`})));
+    const colour = (i) =>
+      shape.kinds.length ? `hsl(${215 + 137.5 * shape.kinds[i]} 62% 55%)` : "var(--accent)";
+    return svg(
+      "svg",
+      {
+        width,
+        height,
+        role: "img",
+        "aria-label": `${count(shape.nodes, "node")}, ${count(shape.edges, "edge")}`,
+      },
+      svg(
+        "g",
+        {class: "edge"},
+        svg("path", {
+          class: "shaft",
+          d: shape.links.map(([a, b]) => `M${at[a]}L${at[b]}`).join(""),
+        }),
+      ),
+      at.map(([cx, cy], i) =>
+        svg("circle", {cx, cy, r: height > 200 ? 5 : 2.6, style: `fill: ${colour(i)}`}),
+      ),
+    );
   });
 }

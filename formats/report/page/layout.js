@@ -39,7 +39,7 @@ function stressLayout(n, links, widest = 3) {
       const dx = points[i][0] - points[j][0];
       const dy = points[i][1] - points[j][1];
       const length = Math.hypot(dx, dy) || 1e-9;
-      const move = Math.min(1, step / d ** 2) * (length - d) / (2 * length);
+      const move = (Math.min(1, step / d ** 2) * (length - d)) / (2 * length);
       points[i][0] -= move * dx;
       points[i][1] -= move * dy;
       points[j][0] += move * dx;
@@ -53,7 +53,11 @@ function stressLayout(n, links, widest = 3) {
 function levelled(points, links) {
   const centre = [0, 1].map((axis) => total(points, (point) => point[axis]) / points.length);
   const centred = points.map(([x, y]) => [x - centre[0], y - centre[1]]);
-  const angle = Math.atan2(2 * total(centred, ([x, y]) => x * y), total(centred, ([x, y]) => x * x - y * y)) / 2;
+  const angle =
+    Math.atan2(
+      2 * total(centred, ([x, y]) => x * y),
+      total(centred, ([x, y]) => x * x - y * y),
+    ) / 2;
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const turned = centred.map(([x, y]) => [x * cos + y * sin, y * cos - x * sin]);
   const sign = total(links, ([a, b]) => turned[b][0] - turned[a][0]) < 0 ? -1 : 1;
@@ -68,16 +72,22 @@ function unitSquare(points, widest) {
     return {low, size: Math.max(...values) - low};
   });
   const least = Math.max(scales[0].size / widest, 1e-9);
-  return points.map((point) => scales.map(({low, size}, axis) =>
-    0.5 + (point[axis] - low - size / 2) / Math.max(size, least)));
+  return points.map((point) =>
+    scales.map(({low, size}, axis) => 0.5 + (point[axis] - low - size / 2) / Math.max(size, least)),
+  );
 }
 
 /** Lists of nodes side by side, each from top to bottom. */
 function inColumns(columns) {
   const points = [];
-  columns.forEach((nodes, x) => nodes.forEach((node, y) => {
-    points[node] = [x / (columns.length - 1), 0.5 + (y - (nodes.length - 1) / 2) / Math.max(nodes.length - 1, 1)];
-  }));
+  columns.forEach((nodes, x) =>
+    nodes.forEach((node, y) => {
+      points[node] = [
+        x / (columns.length - 1),
+        0.5 + (y - (nodes.length - 1) / 2) / Math.max(nodes.length - 1, 1),
+      ];
+    }),
+  );
   return {points, sizes: columns.map((nodes) => nodes.length)};
 }
 
@@ -87,10 +97,13 @@ function flowLayout(n, links) {
   const paid = new Set(links.map(([, b]) => b));
   const stageOf = (node) => (!paid.has(node) ? 0 : pays.has(node) ? 1 : 2);
   const nodes = [...new Set([...links.flat(), ...new Array(n).keys()])];
-  const columns = [0, 1, 2].map((stage) => nodes.filter((node) => stageOf(node) === stage))
+  const columns = [0, 1, 2]
+    .map((stage) => nodes.filter((node) => stageOf(node) === stage))
     .filter((column) => column.length > 0);
   const columnOf = (node) => columns.findIndex((column) => column.includes(node));
-  const fits = links.length > 0 && columns.every((column) => column.length <= 20) &&
+  const fits =
+    links.length > 0 &&
+    columns.every((column) => column.length <= 20) &&
     links.every(([a, b]) => columnOf(b) === columnOf(a) + 1);
   return fits ? inColumns(columns) : null;
 }
@@ -100,7 +113,9 @@ function starLayout(n, links) {
   const hub = links[0]?.find((node) => links.every((link) => link.includes(node)));
   if (hub === undefined || n < 15) return null;
   const senders = links.map(([a]) => a);
-  const others = [...new Set([...senders, ...links.flat(), ...new Array(n).keys()])].filter((node) => node !== hub);
+  const others = [...new Set([...senders, ...links.flat(), ...new Array(n).keys()])].filter(
+    (node) => node !== hub,
+  );
   const half = Math.ceil(others.length / 2);
   return inColumns([others.slice(0, half), [hub], others.slice(half)]);
 }
@@ -109,9 +124,11 @@ function starLayout(n, links) {
 function skeletonOf(n, links) {
   const parts = [...new Array(n).keys()];
   const partOf = (node) => (parts[node] === node ? node : partOf(parts[node]));
-  return links.filter(({ends, faint}) => {
-    const [a, b] = ends.map(partOf);
-    parts[a] = b;
-    return !faint || a !== b;
-  }).map((link) => link.ends);
+  return links
+    .filter(({ends, faint}) => {
+      const [a, b] = ends.map(partOf);
+      parts[a] = b;
+      return !faint || a !== b;
+    })
+    .map((link) => link.ends);
 }

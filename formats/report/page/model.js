@@ -2,8 +2,15 @@
 const rowNoun = data.noun.replace(/s$/, "");
 const edgeNoun = graph.directed ? "payment" : "edge";
 
-const payments = (data.payments ?? []).map(([source, target, amount, time, file, line, id]) =>
-  ({source, target, amount, time, file, line, id}));
+const payments = (data.payments ?? []).map(([source, target, amount, time, file, line, id]) => ({
+  source,
+  target,
+  amount,
+  time,
+  file,
+  line,
+  id,
+}));
 const withPayments = (item) => ({...item, payments: (item.payments ?? []).map((i) => payments[i])});
 const patterns = (data.patterns ?? []).map(withPayments);
 const patternOf = new Map(patterns.map((pattern) => [pattern.number, pattern]));

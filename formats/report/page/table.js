@@ -11,16 +11,26 @@ function sortableTable(label, columns, {open, judged} = {}) {
   let current = null;
   const rows = new Map();
   const body = html("tbody", {onkeydown: onKey});
-  const heads = columns.map((column) => html("th", {scope: "col", class: column.style},
-    button({onclick: () => sortBy(column)}, column.name)));
+  const heads = columns.map((column) =>
+    html(
+      "th",
+      {scope: "col", class: column.style},
+      button({onclick: () => sortBy(column)}, column.name),
+    ),
+  );
   const nothing = html("p", {class: "empty", hidden: ""}, "Nothing to list.");
-  const element = html("div", {class: "scroll"},
-    html("table", {"aria-label": label}, html("thead", null, html("tr", null, heads)), body), nothing);
+  const element = html(
+    "div",
+    {class: "scroll"},
+    html("table", {"aria-label": label}, html("thead", null, html("tr", null, heads)), body),
+    nothing,
+  );
 
   function rowOf(item) {
     if (!rows.has(item)) {
       const cells = columns.map(({cell, value, style}) =>
-        html("td", {class: style}, cell ? cell(item) : visible(value(item) ?? "")));
+        html("td", {class: style}, cell ? cell(item) : visible(value(item) ?? "")),
+      );
       const row = html("tr", open && {class: "opens", onclick: () => choose(item, true)}, cells);
       rows.set(item, row);
       if (open) setTabStop(item, false);
@@ -29,7 +39,8 @@ function sortableTable(label, columns, {open, judged} = {}) {
   }
 
   function setTabStop(item, isStop) {
-    for (const control of rowOf(item).querySelectorAll("button")) control.tabIndex = isStop ? 0 : -1;
+    for (const control of rowOf(item).querySelectorAll("button"))
+      control.tabIndex = isStop ? 0 : -1;
   }
 
   function mark(item) {
@@ -58,8 +69,9 @@ function sortableTable(label, columns, {open, judged} = {}) {
     if (!open || event.ctrlKey || event.metaKey || event.altKey) return;
     const at = items.findIndex((item) => rowOf(item).contains(event.target));
     const to = {ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: items.length - 1}[event.key];
-    const verdict = Object.keys(verdictWords).find((key) =>
-      verdictWords[key][0] === event.key.toUpperCase());
+    const verdict = Object.keys(verdictWords).find(
+      (key) => verdictWords[key][0] === event.key.toUpperCase(),
+    );
     if (to === undefined && !(verdict && judged)) return;
     event.preventDefault();
     if (verdict) toggleVerdict(judged(items[at]), verdict);
@@ -69,7 +81,10 @@ function sortableTable(label, columns, {open, judged} = {}) {
   function sortBy(column) {
     sorting = {column, sign: sorting?.column === column ? -sorting.sign : column.falling ? -1 : 1};
     for (const head of heads) head.removeAttribute("aria-sort");
-    heads[columns.indexOf(column)].setAttribute("aria-sort", sorting.sign > 0 ? "ascending" : "descending");
+    heads[columns.indexOf(column)].setAttribute(
+      "aria-sort",
+      sorting.sign > 0 ? "ascending" : "descending",
+    );
     show(items);
   }
 
@@ -100,10 +115,17 @@ function plainTable(label, columns, items) {
   return table;
 }
 
-const numberColumn = (name, value, format = figure, style = "") =>
-  ({name, value, cell: (item) => format(value(item)), style: `number ${style}`, falling: true});
+const numberColumn = (name, value, format = figure, style = "") => ({
+  name,
+  value,
+  cell: (item) => format(value(item)),
+  style: `number ${style}`,
+  falling: true,
+});
 const proseColumn = (name, value) => ({
-  name, value, style: "prose roomy",
+  name,
+  value,
+  style: "prose roomy",
   cell: (item) => html("span", {title: visible(value(item))}, visible(value(item))),
 });
 
@@ -112,11 +134,18 @@ const proseColumn = (name, value) => ({
  * `filters` maps names to tests, of which one is in force unless there is a search.
  */
 function browser({noun, items, columns, filters, words, detailOf, judged}) {
-  const detail = html("article", {class: "card padded detail", tabindex: -1, "aria-label": "Details"});
+  const detail = html("article", {
+    class: "card padded detail",
+    tabindex: -1,
+    "aria-label": "Details",
+  });
   const table = sortableTable(capital(`${noun}s`), columns.filter(Boolean), {open, judged});
   const tally = html("span", {class: "muted", role: "status"});
   const search = html("input", {
-    type: "search", placeholder: `Search ${noun}s`, "aria-label": `Search ${noun}s`, oninput: refresh,
+    type: "search",
+    placeholder: `Search ${noun}s`,
+    "aria-label": `Search ${noun}s`,
+    oninput: refresh,
     onkeydown(event) {
       if (event.key !== "Enter" && event.key !== "ArrowDown") return;
       event.preventDefault();
@@ -125,15 +154,26 @@ function browser({noun, items, columns, filters, words, detailOf, judged}) {
   });
   let filter = [...filters.keys()][0];
   const chips = [...filters.keys()].map((name) =>
-    button({class: "chip", value: name, onclick: () => setFilter(name)}, name));
-  const master = html("div", {class: "card master"},
-    html("div", {class: "toolbar"}, search, chips.length > 1 ? chips : null, tally), table.element);
-  const element = html("div", {class: "split", onkeydown: (event) => event.key === "Escape" && close(event)},
-    master, detail);
+    button({class: "chip", value: name, onclick: () => setFilter(name)}, name),
+  );
+  const master = html(
+    "div",
+    {class: "card master"},
+    html("div", {class: "toolbar"}, search, chips.length > 1 ? chips : null, tally),
+    table.element,
+  );
+  const element = html(
+    "div",
+    {class: "split", onkeydown: (event) => event.key === "Escape" && close(event)},
+    master,
+    detail,
+  );
 
   function open(item, entering) {
-    detail.replaceChildren(button({class: "back", onclick: close}, `← All ${noun}s`),
-      ...detailOf(item).filter(Boolean));
+    detail.replaceChildren(
+      button({class: "back", onclick: close}, `← All ${noun}s`),
+      ...detailOf(item).filter(Boolean),
+    );
     detail.scrollTop = 0;
     if (!entering) return;
     element.classList.add("opened");
@@ -158,7 +198,8 @@ function browser({noun, items, columns, filters, words, detailOf, judged}) {
   function refresh() {
     const sought = search.value.trim().toLowerCase();
     const shown = items.filter((item) =>
-      (sought ? words(item).join("\n").toLowerCase().includes(sought) : filters.get(filter)(item)));
+      sought ? words(item).join("\n").toLowerCase().includes(sought) : filters.get(filter)(item),
+    );
     for (const chip of chips) chip.setAttribute("aria-pressed", !sought && chip.value === filter);
     tally.textContent = count(shown.length, noun);
     table.show(shown);

@@ -1,8 +1,9 @@
 // Verdicts: set here, remembered by the browser, and downloaded for the next run.
 // In an audit "bad" means that the label is wrong, and "good" that it stays.
 const verdictWords = data.audit ? {bad: "Wrong", good: "Right"} : {bad: "Bad", good: "Good"};
-const earlier = new Map(Object.entries(data.earlier).flatMap(([verdict, ids]) =>
-  ids.map((id) => [id, verdict])));
+const earlier = new Map(
+  Object.entries(data.earlier).flatMap(([verdict, ids]) => ids.map((id) => [id, verdict])),
+);
 
 const labelColumns = data.summary.input.labels ?? [];
 
@@ -27,7 +28,9 @@ let unsaved = false;
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 const verdictOfAccount = (account) =>
-  (data.audit ? "" : verdicts.get(alertOf.get(account)?.rank) ?? earlier.get(data.ids[account])) ?? "";
+  (data.audit
+    ? ""
+    : (verdicts.get(alertOf.get(account)?.rank) ?? earlier.get(data.ids[account]))) ?? "";
 
 /** Giving alerts the verdict that they all have takes it back. */
 function toggleVerdict(chosen, verdict) {
@@ -47,16 +50,24 @@ const isPressed = (ranks, verdict) => ranks.every((rank) => verdicts.get(rank) =
 
 function verdictButtons(chosen, subject, prefix = "") {
   const ranks = chosen.map((alert) => alert.rank);
-  return html("span", {class: "verdict", role: "group", "aria-label": `Verdict on ${subject}`},
-    Object.entries(verdictWords).map(([verdict, word]) => button({
-      value: verdict,
-      "data-ranks": ranks.join(),
-      "aria-pressed": isPressed(ranks, verdict),
-      onclick(event) {
-        event.stopPropagation();
-        toggleVerdict(chosen, verdict);
-      },
-    }, prefix ? `${prefix} ${word.toLowerCase()}` : word)));
+  return html(
+    "span",
+    {class: "verdict", role: "group", "aria-label": `Verdict on ${subject}`},
+    Object.entries(verdictWords).map(([verdict, word]) =>
+      button(
+        {
+          value: verdict,
+          "data-ranks": ranks.join(),
+          "aria-pressed": isPressed(ranks, verdict),
+          onclick(event) {
+            event.stopPropagation();
+            toggleVerdict(chosen, verdict);
+          },
+        },
+        prefix ? `${prefix} ${word.toLowerCase()}` : word,
+      ),
+    ),
+  );
 }
 
 function showVerdicts() {
@@ -67,7 +78,8 @@ function showVerdicts() {
   for (const node of document.querySelectorAll("[data-account]")) {
     node.dataset.verdict = verdictOfAccount(Number(node.dataset.account));
   }
-  byId("progress").textContent = `${whole(verdicts.size)} of ${whole(alerts.length)} reviewed` +
+  byId("progress").textContent =
+    `${whole(verdicts.size)} of ${whole(alerts.length)} reviewed` +
     (data.judged ? `, ${whole(data.judged)} earlier` : "");
 }
 
@@ -92,19 +104,33 @@ function reviewedLabel({cells, rank}) {
   const given = cells.get("label");
   if (verdicts.get(rank) === "good") return given;
   if (cells.get("suggested") && cells.get("suggested") !== given) return cells.get("suggested");
-  const {classes} = labelColumns.find(({column}) => column === cells.get("column")) ?? labelColumns[0];
+  const {classes} =
+    labelColumns.find(({column}) => column === cells.get("column")) ?? labelColumns[0];
   return classes.length === 2 ? classes.find(({name}) => name !== given).name : "";
 }
 
 /** Corrections to pass after the original labels. */
 function labelRows(judged) {
   if (labelColumns.length === 1) {
-    return [["id", "score", "rank", "verdict", "trusted"], ...judged.map((alert) =>
-      [data.ids[alert.account], alert.score, alert.rank, reviewedLabel(alert), 1])];
+    return [
+      ["id", "score", "rank", "verdict", "trusted"],
+      ...judged.map((alert) => [
+        data.ids[alert.account],
+        alert.score,
+        alert.rank,
+        reviewedLabel(alert),
+        1,
+      ]),
+    ];
   }
   const names = labelColumns.map(({column}) => column);
-  return [["id", ...names], ...judged.map((alert) => [data.ids[alert.account],
-    ...names.map((name) => (name === alert.cells.get("column") ? reviewedLabel(alert) : ""))])];
+  return [
+    ["id", ...names],
+    ...judged.map((alert) => [
+      data.ids[alert.account],
+      ...names.map((name) => (name === alert.cells.get("column") ? reviewedLabel(alert) : "")),
+    ]),
+  ];
 }
 
 function downloadVerdicts() {

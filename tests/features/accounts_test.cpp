@@ -121,6 +121,19 @@ TEST_CASE("a triangle is a surprise for its quiet accounts, and not for a hub") 
   CHECK(scores.vector("score")[0] == 0);
 }
 
+TEST_CASE("a large clique is a surprise although none of its triangles is") {
+  std::vector<Edge> edges;
+  for (std::int32_t i = 0; i < 2000; ++i) {
+    for (std::int32_t j = i < 12 ? 0 : i - i % 2; j < i; ++j) edges.push_back({i, j});
+  }
+  const Figures figure(graph_of(numbered_rows(2000), edges));
+  const auto scores = run("scheme_surprise", {{"features", figure.outcome["features"]}})["scores"];
+  const double expected = std::pow(11, 4) / 2 / (2 * double(edges.size()));
+  REQUIRE(expected > 1);
+  const double surprise = 55 * std::log(55 / expected) - 55;
+  CHECK(scores.vector("score")[3] == doctest::Approx(2 * std::log1p(surprise)));
+}
+
 TEST_CASE("account_features is the same with any threads and from its model") {
   const auto payments = random_payments(3000, 20000);
   const Figures learnt(payments, {.threads = 5});

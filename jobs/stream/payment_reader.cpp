@@ -18,7 +18,7 @@ PaymentReader::PaymentReader(const StreamParts& parts)
                                   "columns with --source and --target",
                                   in_quotes(parts.layout.names)));
   }
-  auto kind = parts.model.training().edges.value_or(EdgeKind{});
+  auto kind = parts.model.training().edges.value();
   kind.amounts = !columns_[Role::amount].empty();
   kind.counts = !columns_[Role::count].empty();
   kind.times = !columns_[Role::time].empty();
@@ -99,6 +99,8 @@ double PaymentReader::amount_in(Cells cells, Index line) {
 
 double PaymentReader::time_in(Cells cells, Index line) {
   const auto& columns = columns_[Role::time];
+  // One step number may look like a date, as 20240314 does, so the model says which it is.
+  if (!parts_.model.training().edges->dates) return number_in(columns[0], cells, line);
   std::string text(cells[columns[0]]);
   for (const Index column : std::span(columns).subspan(1)) (text += ' ') += cells[column];
   // A copy, so that a bad first row does not decide what the later ones must look like.
@@ -108,12 +110,7 @@ double PaymentReader::time_in(Cells cells, Index line) {
   const bool dated = reader.finish({&time, 1}, parts_.layout.names[columns[0]],
                                    parts_.layout.separator, parts_.file);
   parts_.file.report.dialect.clear();  // It would grow by a line for each row.
-  if (dated != parts_.model.training().edges.value_or(EdgeKind{}).dates) {
-    reject(columns[0], text,
-           dated ? "is a date, while the model learnt from step numbers"
-                 : "is not a date, while the model learnt from dates",
-           line);
-  }
+  if (!dated) reject(columns[0], text, "is not a date, while the model learnt from dates", line);
   times_ = std::move(reader);
   return time;
 }

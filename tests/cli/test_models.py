@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from conftest import PROGRAM, ROOT, rows, run
 
-RELEASED = ROOT / "tests/released"
 
 
 def sealed(body):

@@ -256,3 +256,10 @@ def test_a_failed_write_is_not_covered_by_the_checkpoint(kit):
     ):
         process.communicate("".join(lines[:50]).encode())
     assert (process.returncode, covered_rows("state")) == (1, 0)
+
+
+def test_a_step_number_that_looks_like_a_date_is_still_a_step():
+    lines = ["source,target,step\n", *(f"a{i % 7},b{i % 5},{i}\n" for i in range(50))]
+    run("fit", "-", "--model", "model.gad", input="".join(lines))
+    done = stream(["--model", "model.gad", "--threshold=-1"], [lines[0], "a,b,20240314\n"])
+    assert {r["time"] for r in rows(done.stdout)} == {"20240314"}

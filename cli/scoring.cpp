@@ -133,7 +133,7 @@ void run_score(const Invocation& invocation) {
   const Model model(read_model_file(path), path, invocation.registry());
   model.configure(config);
 
-  Outputs outputs(config);
+  Outputs outputs(config, path);
   Monitor monitor(invocation.context);
   const auto loaded = load_input(config.input, monitor, model.encoding());
   finish(config, outputs, model.score(config, loaded, {}, monitor), monitor);

@@ -50,6 +50,10 @@ Json training_of(const Findings& findings) {
                            ? double(graph.edges())
                            : std::ranges::max(graph.time) - std::ranges::min(graph.time);
   }
+  if (const auto roles = "/input/files/0/roles"_json_pointer;
+      findings.graph && findings.summary->contains(roles)) {
+    training["roles"] = findings.summary->at(roles);
+  }
   if (findings.ranking) {
     std::vector<double> scores;
     std::ranges::copy_if(findings.ranking->scores.vector("score"), std::back_inserter(scores),
@@ -71,6 +75,7 @@ Training training_in(const Json& header, const std::string& name) try {
                     .alert_score = saved.value("alert_score", 0.0),
                     .classes = saved.value("classes", std::vector<std::string>{}),
                     .positive = saved.value("positive", Index{-1})};
+  training.roles = saved.value("roles", decltype(training.roles){});
   if (training.positive >= std::ssize(training.classes)) training.positive = -1;
   if (saved.contains("edges")) {
     auto& kind = training.edges.emplace();
@@ -149,6 +154,11 @@ void Model::configure(Config& config) const {
     inherit("graph", key);
   }
   inherit("table", "id");
+  for (const char* key : {"decimal", "date_order"}) {
+    const auto pointer = Json::json_pointer("/configuration/input") / key;
+    if (config.input.value(key, Json()) == "auto" && file_.header->contains(pointer))
+      config.input[key] = file_.header->at(pointer);
+  }
   if (!config.input.empty()) config.input = complete_input(config.input, {}, name_ + ": /input");
 }
 

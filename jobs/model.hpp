@@ -25,6 +25,7 @@ struct Training {
   double alert_score = 0;  ///< One row in a hundred scored above this.
   std::vector<std::string> classes;
   Index positive = -1;
+  std::map<std::string, std::vector<std::string>> roles{};  ///< The columns of the edges, by role.
 };
 
 /// The run must have kept its models.
@@ -47,7 +48,7 @@ class Model {
   /// How the training table became numbers; for `load_input`.
   [[nodiscard]] const Value* encoding() const;
   /// Gives a configuration that has only input and output this model's task, seed and steps, and
-  /// the columns that were named at fitting, where it names none.
+  /// the columns and ways of writing that were named at fitting, where it names none.
   void configure(Config& config) const;
   /// Throws Error unless the model learnt from such edges.
   void require_edges(const EdgeKind& kind) const;

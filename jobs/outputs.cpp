@@ -13,14 +13,15 @@
 namespace graphad {
 namespace {
 
-/// Labels are left out: a scores file that was passed back as labels is replaced on purpose.
-std::vector<std::filesystem::path> data_files(const Config& config) {
-  auto files = config.paths("truth");
-  for (const char* key : {"graph", "table"}) {
-    if (config.input.value(key, Json()).is_null()) continue;
-    for (const auto& path : require_texts(config.input[key]["path"], key)) files.emplace_back(path);
+using Paths = std::vector<std::filesystem::path>;
+
+Paths input_files(const Config& config, std::initializer_list<const char*> pointers) {
+  Paths files;
+  for (const char* pointer : pointers) {
+    const auto given = config.input.value(Json::json_pointer(pointer), Json::array());
+    for (const auto& path : require_texts(given, pointer)) files.emplace_back(path);
   }
-  std::erase(files, "-");
+  std::erase_if(files, [](const auto& path) { return path.empty() || path == "-"; });
   return files;
 }
 
@@ -28,6 +29,10 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
   std::error_code missing;
   return a == b || (std::filesystem::is_regular_file(a, missing) &&
                     std::filesystem::equivalent(a, b, missing));
+}
+
+bool is_among(const std::filesystem::path& path, const Paths& files) {
+  return std::ranges::any_of(files, [&](const auto& other) { return same_file(path, other); });
 }
 
 /// A name that promises another format would hide the mistake until the file is opened.
@@ -71,17 +76,23 @@ Value read_truth(const Config& config, const std::shared_ptr<const Rows>& rows, 
 
 }  // namespace
 
-Outputs::Outputs(const Config& config) : config_(config) {
+Outputs::Outputs(const Config& config, const std::filesystem::path& model) : config_(config) {
   for (const auto& truth : config.paths("truth")) {
     if (!config.output.contains("report")) {
       refuse_config(truth, "a truth is only used by --report; `graphad evaluate` prints measures");
     }
     if (truth != "-" && ::access(truth.c_str(), R_OK) != 0) refuse_unreadable(truth);
   }
-  auto taken = data_files(config);
+  auto taken = input_files(
+      config, {"/graph/path", "/graph/ignore", "/graph/rates", "/table/path", "/labels/trusted"});
+  for (const auto& truth : config.paths("truth")) taken.push_back(truth);
+  if (!model.empty()) taken.push_back(model);
+  const auto labels = input_files(config, {"/labels/path"});
   for (const auto& key : config.written_keys()) {
     for (const auto& path : config.paths(key)) {
-      if (std::ranges::any_of(taken, [&](const auto& other) { return same_file(path, other); })) {
+      // Scores carry the verdicts on, so they may replace the file that those came from.
+      const bool keeps_verdicts = key == "scores" && !config.audit;
+      if (is_among(path, taken) || (!keeps_verdicts && is_among(path, labels))) {
         throw Error("output_in_use", fmt::format("{}: is already an input or output of this run; "
                                                  "write the {} to another file",
                                                  path.string(), key));
@@ -121,6 +132,16 @@ void Outputs::write_one(Destination& to, const Finished& finished, Monitor& moni
 }
 
 void Outputs::write(const Finished& finished, Monitor& monitor) {
+  const auto labels = input_files(config_, {"/labels/path"});
+  for (const auto& to : destinations_) {
+    if (!is_among(to.path, labels) ||
+        std::ranges::count(monitor.warnings(), "labels_unmatched", &Warning::code) == 0)
+      continue;
+    throw Error("output_in_use",
+                to.path.string() +
+                    ": replacing it would lose the verdicts on ids that this input lacks; "
+                    "write the scores to another file, and give both to --labels next time");
+  }
   monitor.begin("writing");
   // Standard output comes last: its reader may leave early, and the files should not suffer.
   for (const bool standard_output : {false, true}) {

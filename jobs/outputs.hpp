@@ -11,8 +11,8 @@ namespace graphad {
 /// shows before the work, and put in place last, together, so that a failed run changes none.
 class Outputs {
  public:
-  /// Throws Error if two outputs are one file, or one would replace the run's data.
-  explicit Outputs(const Config& config);
+  /// Throws Error if two outputs are one file, or one would replace the run's input or `model`.
+  explicit Outputs(const Config& config, const std::filesystem::path& model = {});
 
   void write(const Finished& finished, Monitor& monitor);
 

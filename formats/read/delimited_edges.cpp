@@ -18,6 +18,11 @@ bool is_clock(std::string_view cell) {
          is_date("2000-01-01 " + std::string(cell));
 }
 
+/// As 93000 may be half past nine.
+bool may_be_bare_clock(std::string_view cell) {
+  return cell.size() <= 6 && std::ranges::all_of(cell, is_digit);
+}
+
 bool is_direction(std::string_view cell) {
   return is_in("directed undirected mutual", lower_case(cell));
 }
@@ -131,6 +136,18 @@ void check_against_sample(EdgeColumns& columns, const Layout& layout, const Grap
   if (options.columns[Role::time].empty() && !time.empty() && layout.mostly(time[0], is_clock)) {
     for (Index column = 0; column < layout.width() && time.size() == 1; ++column) {
       if (layout.mostly(column, is_date)) time.insert(time.begin(), column);
+    }
+  }
+  if (options.columns[Role::time].empty() && time.size() == 1 &&
+      plain_name(layout.names[time[0]]) == "time" && layout.mostly(time[0], may_be_bare_clock)) {
+    for (Index column = 0; column < layout.width(); ++column) {
+      if (!layout.mostly(column, is_date)) continue;
+      file.warn("column_unused",
+                fmt::format("took the dates in column {} for the times, and left out the numbers "
+                            "in {}; --time says otherwise",
+                            in_quotes(layout.names[column]), in_quotes(layout.names[time[0]])));
+      time = {column};
+      break;
     }
   }
   for (const auto role : {Role::amount, Role::count, Role::time}) {

@@ -295,22 +295,27 @@ Value TableEncoding::encode(std::span<const TableColumn> columns,
   return features;
 }
 
-RowEncoder::RowEncoder(const TableEncoding& encoding, const Names& names, InputFile& file)
-    : encoding_(encoding), file_(file), places_(encoding.places_in(names)) {
-  for (const auto& column : encoding.columns()) {
-    if (places_[numbers_.size()] < 0) file.refuse("no_such_column", 0, lack_of_column(column.name));
-    // A row cannot wait for later ones to settle the decimal mark.
-    numbers_.emplace_back(file.options.decimal == Way::open ? Way::first : file.options.decimal);
+RowEncoder::RowEncoder(const TableEncoding& encoding, const Names& names, InputFile& file,
+                       char separator)
+    : encoding_(encoding),
+      file_(file),
+      places_(encoding.places_in(names)),
+      separator_(separator),
+      numbers_(file.options.decimal) {
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    if (places_[i] < 0)
+      file.refuse("no_such_column", 0, lack_of_column(encoding.columns()[i].name));
   }
 }
 
 bool RowEncoder::encode(Cells cells, Index line, std::span<double> features) {
   std::ranges::fill(features, 0);
+  numbers_.forget_from(0);
   for (std::size_t i = 0, next = 0; i < places_.size(); ++i) {
     const auto& column = encoding_.columns()[i];
     const auto text = cells[places_[i]];
     if (column.categories.empty()) {
-      const auto number = read_feature(numbers_[i], text, {0, line}, column.name, file_);
+      const auto number = read_feature(numbers_, text, {Index(next), line}, column.name, file_);
       if (!number) return false;
       features[next] = std::isnan(*number) ? column.fill : *number;
       if (std::isnan(*number)) file_.tally("values_missing", "took the median for a blank", line);
@@ -321,6 +326,8 @@ bool RowEncoder::encode(Cells cells, Index line, std::span<double> features) {
     }
     next += column.width();
   }
+  // A row cannot wait for later ones to settle the decimal mark.
+  numbers_.finish(features, separator_, file_);
   return true;
 }
 

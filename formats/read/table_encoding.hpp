@@ -56,7 +56,8 @@ class TableEncoding {
 class RowEncoder {
  public:
   /// Refuses the file if it lacks one of the columns. Keeps references to `encoding` and `file`.
-  RowEncoder(const TableEncoding& encoding, const Names& names, InputFile& file);
+  RowEncoder(const TableEncoding& encoding, const Names& names, InputFile& file,
+             char separator = ',');
 
   /// Fills one value for each feature, or rejects the row and returns false.
   bool encode(Cells cells, Index line, std::span<double> features);
@@ -65,7 +66,8 @@ class RowEncoder {
   const TableEncoding& encoding_;
   InputFile& file_;
   std::vector<Index> places_;
-  std::vector<NumberReader> numbers_;
+  char separator_;
+  NumberReader numbers_;
 };
 
 /// The columns that make a row's id; none if the rows are to be numbered from 1.

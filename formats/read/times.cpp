@@ -197,8 +197,8 @@ class DateScan {
 
 double time_from_digits(double number) {
   if (number != std::floor(number) || number < 1970e4 || number >= 2100e10) return no_number;
-  const auto digits = std::int64_t(number < 1e8 ? number * 1e6 : number);
-  if (digits < std::int64_t(1970e10)) return no_number;
+  const auto digits = std::int64_t(number * (number < 1e8 ? 1e6 : number < 1e12 ? 100 : 1));
+  if (digits < std::int64_t(1970e10) || digits >= std::int64_t(2100e10)) return no_number;
   const auto pair = [&](double unit) { return int(digits / std::int64_t(unit) % 100); };
   return midnight_of(100 * pair(1e12) + pair(1e10), pair(1e8), pair(1e6)) +
          clock_seconds(pair(1e4), pair(1e2), pair(1));
@@ -335,6 +335,16 @@ bool TimeReader::finish(std::span<double> values, std::string_view column, char 
   }
   if (unit > TimeUnit::seconds) {
     for (double& value : values) value = time_from(value, unit);
+  }
+  // Zero is a common stand-in for no time; other strays are a factor of 1,000 away.
+  const auto stray = [](double time) { return time >= 3e11 || (time >= 3e5 && time < 5e6); };
+  if (unit >= TimeUnit::seconds && unit <= TimeUnit::nanoseconds &&
+      std::ranges::any_of(values, stray)) {
+    file.refuse(
+        "mixed_time_units", 0,
+        fmt::format(
+            "column {} mostly holds {}, but some of its times are in another unit; convert them",
+            in_quotes(column), words[std::size_t(unit)]));
   }
   return unit != TimeUnit::steps;
 }

@@ -24,7 +24,7 @@ enum class TimeUnit : std::uint8_t {
   milliseconds,
   microseconds,
   nanoseconds,
-  digits,            ///< 20240314, or 20240314102030.
+  digits,            ///< 20240314, 202403141020 or 20240314102030.
   spreadsheet_days,  ///< Since the end of 1899.
 };
 

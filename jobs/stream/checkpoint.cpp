@@ -57,10 +57,11 @@ Checkpoint::Checkpoint(const StreamOptions& options, std::uint32_t model_checksu
   }
 }
 
-void Checkpoint::save(const Model& model, StreamScorer& scorer,
+void Checkpoint::save(const Model& model, const Json& input, StreamScorer& scorer,
                       const StreamProgress& progress) const {
   if (path_.empty()) return;
   auto header = *model.file().header;
+  header["configuration"]["input"].update(input);
   header["stream"] = {
       {"rows", progress.rows}, {"checksum", progress.checksum}, {"settings", settings_}};
   ModelFile state{std::make_shared<const Json>(std::move(header)), model.parts()};

@@ -23,8 +23,10 @@ class Checkpoint {
   [[nodiscard]] const std::optional<ModelFile>& found() const { return found_; }
   [[nodiscard]] const StreamProgress& covered() const { return covered_; }
 
-  /// Does nothing if no checkpoint was asked for.
-  void save(const Model& model, StreamScorer& scorer, const StreamProgress& progress) const;
+  /// `input` is the completed section that the stream reads by. Does nothing if no checkpoint was
+  /// asked for.
+  void save(const Model& model, const Json& input, StreamScorer& scorer,
+            const StreamProgress& progress) const;
 
  private:
   std::string path_;

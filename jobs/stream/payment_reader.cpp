@@ -6,10 +6,26 @@
 #include "jobs/input/edge_filters.hpp"
 
 namespace graphad {
+namespace {
+
+/// A stream has no rows to look ahead at, so the columns that were found at fitting stand in.
+ByRole<std::string> named_columns(const StreamParts& parts) {
+  auto named = parts.input.graph.columns;
+  const auto& fitted = parts.model.training().roles;
+  const auto present = [&](const auto& name) { return find_column(parts.layout.names, name) >= 0; };
+  for (const auto role : {Role::source, Role::target, Role::amount, Role::count, Role::time}) {
+    const auto found = fitted.find(role_names[std::size_t(role)]);
+    if (named[role].empty() && found != fitted.end() && std::ranges::all_of(found->second, present))
+      named[role] = found->second;
+  }
+  return named;
+}
+
+}  // namespace
 
 PaymentReader::PaymentReader(const StreamParts& parts)
     : parts_(parts),
-      columns_(edge_columns_of(parts.layout.names, parts.input.graph.columns, parts.file)),
+      columns_(edge_columns_of(parts.layout.names, named_columns(parts), parts.file)),
       numbers_(parts.file.options.decimal),
       times_(parts.file.options) {
   if (columns_[Role::source].empty() || columns_[Role::target].empty()) {

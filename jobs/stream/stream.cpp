@@ -90,6 +90,7 @@ class Stream {
       : options_(options),
         model_(model),
         checkpoint_(checkpoint),
+        config_(config),
         context_(context),
         input_(InputOptions::of(config.input)),
         reading_(warning_once(context, true)),
@@ -172,7 +173,7 @@ class Stream {
     if (catching_up()) return;
     const Stopwatch saving;
     in_step_ = true;
-    checkpoint_.save(model_, *scorer_, progress_);
+    checkpoint_.save(model_, config_.input, *scorer_, progress_);
     in_step_ = false;
     save_interval_ = std::max(2.0, 20 * saving.seconds());
     since_saving_ = {};
@@ -189,6 +190,7 @@ class Stream {
   const StreamOptions& options_;
   const Model& model_;
   const Checkpoint& checkpoint_;
+  const Config& config_;
   const Context& context_;
   InputOptions input_;
   Monitor reading_;

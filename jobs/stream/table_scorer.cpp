@@ -14,6 +14,12 @@ Index find_label_column(const StreamParts& parts) {
                 : find_column(parts.layout.names, name);
 }
 
+std::string positive_of(const StreamParts& parts) {
+  const auto fitted = parts.model.fitted_option("labels", "positive");
+  return parts.input.positive.empty() && fitted.is_string() ? fitted.get<std::string>()
+                                                            : parts.input.positive;
+}
+
 /// With no model to say otherwise, every column that has no other role holds numbers.
 TableEncoding plain_encoding(const StreamParts& parts, std::vector<Index> taken) {
   const auto& names = parts.layout.names;
@@ -53,10 +59,10 @@ class TableScorer final : public StreamScorer {
         id_columns_(table_id_columns(parts.layout, parts.input.table, parts.file)),
         label_column_(find_label_column(parts)),
         encoding_(choose_encoding()),
-        encoder_(encoding_, parts.layout.names, parts.file),
+        encoder_(encoding_, parts.layout.names, parts.file, parts.layout.separator),
         feature_names_(encoding_.feature_names()),
         row_(feature_names_.size()),
-        classes_(parts.model.training(), parts.input.positive) {
+        classes_(parts.model.training(), positive_of(parts)) {
     for (const auto& step : parts.model.plan().steps()) {
       if (step.type->streams()) {
         streams_.try_emplace(step.name, step, learnt_by(step), parts.monitor);

@@ -19,10 +19,17 @@ EdgeKind learnt_edges(const Model& model) {
   return *model.training().edges;
 }
 
+/// What a checkpoint was running with, or else the default.
+double earlier_setting(const Model& model, const char* name, double otherwise) {
+  const auto saved = model.parts().find(stream_part);
+  return saved == model.parts().end() ? otherwise : saved->second.scalar(name);
+}
+
 double window_length(const StreamParts& parts, const EdgeKind& kind) {
   if (const auto& text = parts.options.choice.window; !text.empty())
     return parse_window(text, kind.dates);
-  if (parts.model.training().span > 0) return parts.model.training().span;
+  const double length = earlier_setting(parts.model, "length", parts.model.training().span);
+  if (length > 0) return length;
   throw Error("bad_arguments", "the model's payments span no time; give the length with --window");
 }
 
@@ -53,7 +60,8 @@ class WindowScorer final : public StreamScorer {
         kind_(learnt_edges(parts.model)),
         reader_(parts),
         window_(window_length(parts, kind_), kind_),
-        threshold_(parts.options.threshold.value_or(parts.model.training().alert_score)),
+        threshold_(parts.options.threshold.value_or(
+            earlier_setting(parts.model, "threshold", parts.model.training().alert_score))),
         steps_(scoring_steps(parts.model.plan())),
         scores_name_(last_scores(steps_)),
         records_(parts.results.with_columns({"row", "id", "score", "time", "reason"})) {
@@ -79,6 +87,8 @@ class WindowScorer final : public StreamScorer {
 
   void save(Values& parts) override {
     auto& saved = parts[stream_part] = window_.save();
+    saved.put_scalar("length", window_.length());
+    saved.put_scalar("threshold", threshold_);
     saved.put_scalar("unscored", unscored_);
   }
 

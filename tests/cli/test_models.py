@@ -11,7 +11,6 @@ import pytest
 from conftest import PROGRAM, ROOT, rows, run
 
 
-
 def sealed(body):
     return body + struct.pack("<I", zlib.crc32(body))
 
@@ -136,3 +135,13 @@ def test_the_example_jobs_give_alerts(script, result):
     alerts = rows(Path("job", result))
     assert len(alerts) >= 10
     assert all(alert["reason"] for alert in alerts)
+
+
+def test_a_model_remembers_the_decimal_mark():
+    lines = [f'n{i % 9},n{i % 4},"{i + 1}.{i * 37 % 1000:03}"\n' for i in range(40)]
+    Path("dots.csv").write_text("source,target,amount\n" + "".join(lines))
+    run("fit", "dots.csv", "--decimal", "comma", "--model", "model.gad")
+    assert (
+        run("score", "dots.csv", "--model", "model.gad").stdout
+        == run("detect", "dots.csv", "--decimal", "comma").stdout
+    )

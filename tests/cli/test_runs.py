@@ -169,3 +169,24 @@ def test_a_terminal_gets_a_table_in_which_ids_stay_text():
     assert shown.split()[:3] == ["rank", "id", "score"]
     assert "[2Jd" in shown
     assert "\x1b" not in shown
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "score ring.csv --model model.gad -o model.gad",
+        "fit ring.csv --labels labels.csv --model labels.csv",
+        "detect ring.csv --labels labels.csv --patterns labels.csv",
+        "audit ring.csv --labels labels.csv -o labels.csv",
+        "detect ring.csv --ignore hubs.csv -o hubs.csv",
+        "detect ring.csv --ignore hubs.csv --labels labels.csv -o labels.csv",
+    ],
+)
+def test_no_output_destroys_an_input_or_a_verdict(command):
+    Path("ring.csv").write_text(RING)
+    Path("labels.csv").write_text("id,label\na,1\nb,1\nc,0\nd,0\n")
+    Path("hubs.csv").write_text("id\nd\n")
+    run("fit", "ring.csv", "--model", "model.gad")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert "another file" in run(*command.split(), status=2).stderr
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before

@@ -263,3 +263,43 @@ def test_a_step_number_that_looks_like_a_date_is_still_a_step():
     run("fit", "-", "--model", "model.gad", input="".join(lines))
     done = stream(["--model", "model.gad", "--threshold=-1"], [lines[0], "a,b,20240314\n"])
     assert {r["time"] for r in rows(done.stdout)} == {"20240314"}
+
+
+def test_decimal_commas_are_read_or_refused_but_never_guessed(kit):
+    arguments, lines = kit["toddler"]
+    commas = [line.replace(",", ";").replace(".", ",") for line in lines[:20]]
+    assert stream(arguments, commas).stdout == stream(arguments, lines[:20]).stdout
+    doubtful = [commas[0], "q;1,250;2,500;1;1;\n"]
+    assert "--decimal" in stream(arguments, doubtful, status=2).stderr
+
+
+def test_a_checkpoint_given_as_the_model_brings_its_settings(kit):
+    lines = table_lines(400)
+    lines[0] = lines[0].replace("label", "outcome")
+    flags = ["--label-column", "outcome", "--positive", "good"]
+    for arguments, (header, *given) in [(flags, lines), kit["payments"]]:
+        Path("state").unlink(missing_ok=True)
+        stream([*arguments, "--checkpoint", "state"], [header, *given[:200]])
+        later = rows(stream(["--model", "state"], [header, *given[200:1200]]).stdout)
+        unbroken = rows(stream(arguments, [header, *given[:1200]]).stdout)
+        expected = [
+            row | {"row": str(int(row["row"]) - 200)} for row in unbroken if int(row["row"]) > 200
+        ]
+        assert later == expected != []
+
+
+@pytest.mark.parametrize("header", ["", "payer_code,payee_code,amount,date,time\n"])
+def test_a_stream_reads_the_columns_that_fit_found(header):
+    when = ",2024-03-14,10:{:02}" if header else ""
+    lines = [header, *(f"a{i % 7},b{i % 5},{i + 1}{when.format(i)}\n" for i in range(50))]
+    flags = ["--source", 1, "--target", 2] if header else []
+    run("fit", "-", *flags, "--model", "model.gad", input="".join(lines))
+    assert (
+        len(
+            {
+                r["id"]
+                for r in rows(stream(["--model", "model.gad", "--threshold=-1"], lines).stdout)
+            }
+        )
+        == 12
+    )

@@ -1,0 +1,27 @@
+"""Times that are written as bare numbers."""
+
+import json
+
+from conftest import run
+
+
+def inspect(header, *cells, status=0):
+    text = f"source,target,{header}\n" + "".join(f"a,b,{cell}\n" for cell in cells)
+    return run("inspect", "-", "--json", input=text, status=status)
+
+
+def test_twelve_digits_are_a_date_with_minutes():
+    time = json.loads(inspect("time", 202501010005, 202502032359).stdout)["time"]
+    assert (time["first"], time["last"]) == ("2025-01-01T00:05:00Z", "2025-02-03T23:59:00Z")
+
+
+def test_a_clock_without_colons_does_not_displace_the_date():
+    done = inspect("date,time", "2025-01-01,235959", "2025-01-09,506")
+    assert json.loads(done.stdout)["time"]["last"].startswith("2025-01-09")
+    assert 'left out the numbers in "time"' in done.stderr
+
+
+def test_seconds_and_milliseconds_do_not_mix():
+    seconds, milliseconds = 1735742525, 1735742525000
+    for times in ([seconds, seconds, milliseconds], [milliseconds, milliseconds, seconds]):
+        assert "another unit" in inspect("time", *times, status=2).stderr

@@ -42,7 +42,8 @@ class CellPrinter {
     constexpr double year_1 = -62135596800;
     constexpr double year_10000 = 253402300800;
     const double time = cells.unix_seconds[row];
-    if (!(time >= year_1 && time < year_10000 - 1)) return (*this)(cells.unix_seconds, row);
+    const bool has_date = time >= year_1 && time < year_10000 - 1;
+    if (!has_date) return (*this)(cells.unix_seconds, row);
     char* const start = end_;
     date(time);
     return {start, end_};

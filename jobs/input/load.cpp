@@ -224,6 +224,7 @@ class Loader {
     if (columns_.empty() && options_.table_path.empty()) return;
     if (!encoding_) {
       std::vector<LabelsView> labels;
+      labels.reserve(loaded_.labels.size());
       for (const auto& column : loaded_.labels) labels.push_back(column.labels.labels());
       encoding_ = TableEncoding::learn(columns_, loaded_.rows->ids.size(), labels,
                                        options_.table.keep, monitor_);

@@ -1,5 +1,7 @@
 #include "jobs/input/options.hpp"
 
+#include <fmt/core.h>
+
 #include "host/json.hpp"
 #include "jobs/input/load.hpp"
 #include "jobs/input/options_embedded.hpp"
@@ -52,7 +54,10 @@ char separator_of(const std::string& name, const std::string& place) {
   return name[0];
 }
 
-bool names_a_path(const Json& section) { return !section["path"].empty() && section["path"] != ""; }
+bool names_a_path(const Json& section) {
+  const auto paths = require_texts(section["path"], "path");
+  return !paths.empty() && !paths[0].empty();
+}
 
 }  // namespace
 
@@ -74,7 +79,7 @@ Json complete_input(const Json& input, const std::filesystem::path& base,
   for (const std::string name : input_sections) {
     rest.erase(name);
     if (input.value(name, Json()).is_null()) continue;
-    const auto at = place + '/' + name;
+    const auto at = fmt::format("{}/{}", place, name);
     auto section = complete_section(declared[name], input[name], at);
     piped += make_paths_absolute(section, base);
     // The graph's options also apply to the files of a collection.

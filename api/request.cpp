@@ -99,6 +99,13 @@ void lay_over(Json& configuration, const Json& arguments) {
 
 }  // namespace
 
+void Request::name_frames() {
+  for (const auto& [stand_in, data] : memory) {
+    for (auto& path : config.input[stand_in.substr(1, stand_in.size() - 2)]["path"])
+      path = stand_in;
+  }
+}
+
 Request request_of(Json configuration, const Input& input, const Options& options, unsigned takes) {
   if (!configuration.is_object()) refuse_config("configuration", "must be an object {...}");
   auto arguments = arguments_of(options, takes);
@@ -113,20 +120,17 @@ Request request_of(Json configuration, const Input& input, const Options& option
     if (!data->frame && data->files.empty()) continue;
     auto& path = arguments["input"][name]["path"];
     for (const auto& file : data->files) path.push_back(file.string());
-    if (data->frame) path = Json::array({name});
+    if (data->frame) {
+      path = Json::array({name});
+      request.memory[fmt::format("<{}>", name)] = data;
+    }
     if (path.size() == 1) path = Json(path[0]);
   }
   if (!input.graphs.empty()) arguments["input"]["graphs"]["path"] = input.graphs.string();
   lay_over(configuration, arguments);
   request.config = Config::of(configuration, {}, "");
 
-  // Every real path has become absolute, so none can look like these.
-  for (const auto& [name, data] : parts) {
-    if (!data->frame) continue;
-    const auto stand_in = fmt::format("<{}>", name);
-    for (auto& path : request.config.input[name]["path"]) path = stand_in;
-    request.memory[stand_in] = data;
-  }
+  request.name_frames();
   return request;
 }
 

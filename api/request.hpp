@@ -20,6 +20,9 @@ struct Request {
   Choice choice;
   std::set<std::string> keep;
   InMemory memory;  ///< Points into the caller's Input.
+
+  /// Puts "<graph>" and the like for the frames' paths. Call it once the real paths are absolute.
+  void name_frames();
 };
 
 /// Lays the input and options over a configuration. Refuses an option that the call does not take.

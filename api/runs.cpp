@@ -128,6 +128,7 @@ Result FittedModel::score(const Input& input, const Options& options,
   auto request = request_for("detect", input, options, reading_options | output_options);
   auto& config = request.config;
   model.configure(config);
+  request.name_frames();
   auto kept = keeping(request, model.plan());
 
   Outputs outputs(config);

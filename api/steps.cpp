@@ -18,6 +18,7 @@ bool same_ids(const std::shared_ptr<const Rows>& a, const std::shared_ptr<const 
 
 void check_ports(const StepType& step, const std::multimap<std::string, Value>& inputs) {
   std::vector<std::string> ports;
+  ports.reserve(step.inputs.size());
   for (const auto& port : step.inputs) ports.push_back(port.name);
   for (const auto& [port, value] : inputs) {
     if (std::ranges::count(ports, port) == 0) {

@@ -39,8 +39,8 @@ def _score_partition(
 ) -> Any:
     if rows.empty:
         return empty
-    table = rows.drop(columns=listed(id)).set_axis(pd.RangeIndex(len(rows), name="id"))
-    scored = model.score(table=table, **options).to_pandas().set_index("id").sort_index()
+    table = rows.drop(columns=listed(id)).set_axis(pd.RangeIndex(len(rows)))
+    scored = model.score(table=table, id="none", **options).to_pandas().set_index("id").sort_index()
     scored = scored[list(_COLUMNS)].astype(_COLUMNS).set_axis(rows.index)
     if id is not None:
         scored.insert(0, id, rows[id].array)

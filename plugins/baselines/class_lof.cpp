@@ -68,6 +68,7 @@ void run_class_lof(const Call& call) {
       scores[members[c][i]] = sum / double(near.k) / own[i];
     }
   }
+  clear_trusted(call, scores);
 }
 
 }  // namespace graphad::baselines

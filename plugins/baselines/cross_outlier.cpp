@@ -126,14 +126,17 @@ void run_cross_outlier(const Call& call) {
   const auto excess = cross_outliers(take_rows(problem.points, rows), label, workers_of(call));
 
   const auto scores = problem.add_scores(call);
+  for (std::size_t i = 0; i < rows.size(); ++i) scores[rows[i]] = excess[i].z;
+  clear_trusted(call, scores);
+
   auto output = call.output("scores");
   const auto why = add_contributions(
       output, problem.points.rows, Texts{"other labels"},
       Texts{"{value} record{s} with another label close by (around it: {typical})"}, 1);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const auto [z, count, mean] = excess[i];
-    scores[rows[i]] = z;
-    if (z > 0) why.offer(rows[i], {.cause = 0, .share = 1, .value = count, .typical = mean});
+    if (scores[rows[i]] == 0) continue;
+    why.offer(rows[i],
+              {.cause = 0, .share = 1, .value = excess[i].count, .typical = excess[i].mean});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <limits>
 
 #include "support/classes.hpp"
@@ -34,6 +35,16 @@ std::span<double> Problem::add_scores(const Call& call) const {
   const auto scores = output.add_vector("score", points.rows);
   std::ranges::fill(scores, std::numeric_limits<double>::quiet_NaN());
   return scores;
+}
+
+void clear_trusted(const Call& call, std::span<double> scores) {
+  if (!call.has("labels")) return;
+  const auto trusted = call.input("labels").labels().trusted;
+  double lowest = 0;
+  for (const double score : scores) lowest = std::fmin(lowest, score);
+  for (std::size_t row = 0; row < trusted.size(); ++row) {
+    if (trusted[row] != 0 && !std::isnan(scores[row])) scores[row] = lowest;
+  }
 }
 
 void require_affordable(double pairs, Index columns) {

@@ -20,6 +20,9 @@ struct Problem {
   [[nodiscard]] std::span<double> add_scores(const Call& call) const;
 };
 
+/// Gives trusted rows the score 0, or the lowest score if that is negative, so that they rank last.
+void clear_trusted(const Call& call, std::span<double> scores);
+
 /// Refuses work that would take hours: this many distances or kernel values between rows.
 void require_affordable(double pairs, Index columns);
 

@@ -87,6 +87,7 @@ void run_svm_cad(const Call& call) {
     const auto own = problem.label[i];
     scores[i] = (margins(i, strongest_rival(margins.row(i), own)) - margins(i, own)) / 2;
   }
+  clear_trusted(call, scores);
 }
 
 void run_graph_cuts(const Call& call) {
@@ -142,6 +143,7 @@ void run_one_class_svm(const Call& call) {
       scores[i] = -machine(points.row(i)) / machine.offset;
     }
   });
+  clear_trusted(call, scores);
 }
 
 }  // namespace graphad::baselines

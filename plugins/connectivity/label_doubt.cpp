@@ -49,6 +49,13 @@ struct Audit {
     return evidence(row, rival) > evidence(row, own) ? rival : own;
   }
 
+  /// The chance of naming the row's label by drawing among the classes with the most evidence.
+  [[nodiscard]] double credit(Index row) const {
+    const auto support = evidence.row(row);
+    const double most = std::ranges::max(support);
+    return support[label[row]] == most ? 1 / double(std::ranges::count(support, most)) : 0;
+  }
+
   /// Not 1 less the row's own evidence, which would put isolated rows on top.
   [[nodiscard]] double against(Index row) const {
     double sum = 0;
@@ -151,7 +158,7 @@ void report_accuracy(const Call& call, const Audit& audit) {
     }
     ++judged;
     ++sizes[audit.label[row]];
-    right += audit.suggested(row) == audit.label[row] ? 1 : 0;
+    right += audit.credit(row);
   }
   const double accuracy = right / std::max(judged, 1.0);
   const double guess = std::ranges::max(sizes) / std::max(judged, 1.0);

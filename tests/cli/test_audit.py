@@ -132,6 +132,25 @@ def test_a_trusted_label_is_not_doubted():
     assert ids(row for row in ranked if row["flag"] == "1") == moved - {"r3"}
 
 
+@pytest.mark.parametrize("method", WITH_SCORES)
+def test_a_trusted_label_ranks_last(method):
+    clouds()
+    first = audit(*TABLE, "--method", method)[0]["id"]
+    write("trusted.csv", "id", [[first]])
+    ranked = audit(*TABLE, "--method", method, "--trusted", "trusted.csv")
+    scores = {row["id"]: float(row["score"]) for row in ranked}
+    assert scores[first] == min(0, *scores.values()) < max(scores.values())
+
+
+def test_a_tie_counts_as_a_guess():
+    """Each node of the ring A A B B A A ... has one neighbour of each class."""
+    write("graph.csv", "source,target", ([i, (i + 1) % 40] for i in range(40)))
+    write("labels.csv", "id,label", ([i, "AABB"[i % 4]] for i in range(40)))
+    audit("graph.csv", "--labels", "labels.csv", "--method", "harmonic")
+    notes = next(step["notes"] for step in summary()["steps"] if step["use"] == "label_doubt")
+    assert notes["leave_one_out_accuracy"] == 0.5
+
+
 @pytest.mark.parametrize("table", [[], ["--table", "table.csv"]])
 @pytest.mark.parametrize("step", [0, 1])
 def test_graphs_whose_links_join_like_or_unlike_nodes(table, step):

@@ -55,6 +55,11 @@ def score_table(
     Returns a lazy frame with the same index: the column `id` if one is named, score and reason.
     A row's score does not depend on its partition. Other keywords go to `Model.score`.
     """
+    if options.get("top") is not None:
+        message = (
+            'top= cannot be used, as every row is scored; call .nlargest(n, "score") on the result'
+        )
+        raise InputError(message, "bad_arguments")
     frame = _frame_of(data)
     empty = frame._meta[listed(id)].assign(**dict.fromkeys(_COLUMNS)).astype(_COLUMNS)
     options = {"threads": 1, **options}

@@ -107,3 +107,9 @@ def test_groups_by_key_with_a_worker_killed_midway(client, payments, model, tmp_
 def test_groups_must_be_well_defined(payments, model, options):
     with pytest.raises(graphad.InputError):
         score_transactions(dd.from_pandas(payments, npartitions=2), model, **options)
+
+
+def test_top_is_refused_for_a_table(payments):
+    table = payments[["amount"]]
+    with pytest.raises(graphad.InputError, match="nlargest"):
+        score_table(dd.from_pandas(table, npartitions=2), graphad.fit(table=table), top=5)

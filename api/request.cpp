@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "cli/command.hpp"
 
 namespace graphad {
@@ -51,13 +49,7 @@ Json option_value(const Flag& flag, const std::string& text) {
     return (text == "true") == (flag.kind == Flag::on);
   }
   if (flag.kind != Flag::count) return text;
-  std::uint64_t number = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (fault != std::errc() || end != text.data() + text.size()) {
-    refuse_config(flag.names, fmt::format("takes a whole number, not \"{}\"", text),
-                  "bad_arguments");
-  }
-  return number;
+  return cli::count_in(flag, text);
 }
 
 Json arguments_of(const Options& options, unsigned takes) {

@@ -27,6 +27,9 @@ struct Flag {
   bool required = false;
 };
 
+/// The value of a flag of the kind `count`. Throws Error if it is not one.
+[[nodiscard]] std::uint64_t count_in(const Flag& flag, const std::string& text);
+
 struct FlagGroup {
   std::string title;
   std::vector<Flag> flags;

@@ -1,4 +1,9 @@
+#include <fmt/core.h>
+
+#include <charconv>
+
 #include "cli/command.hpp"
+#include "host/json.hpp"
 
 namespace graphad::cli {
 namespace {
@@ -64,6 +69,16 @@ FlagGroup dialect_flags() {
 }
 
 }  // namespace
+
+std::uint64_t count_in(const Flag& flag, const std::string& text) {
+  std::uint64_t number = 0;
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (fault != std::errc() || end != text.data() + text.size()) {
+    refuse_config(flag.names, fmt::format("takes a whole number, not \"{}\"", text),
+                  "bad_arguments");
+  }
+  return number;
+}
 
 std::vector<FlagGroup> input_flags() {
   return {file_flags(), edge_flags(), table_flags(), dialect_flags()};

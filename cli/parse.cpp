@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 
 #include "cli/terminal.hpp"
 #include "host/json.hpp"
@@ -17,13 +16,7 @@ Json value_of(const Flag& flag, const std::vector<std::string>& given) {
   if (flag.kind == Flag::texts) return given;
   const auto& text = given.back();
   if (flag.kind == Flag::text) return text;
-  std::uint64_t number = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (fault != std::errc() || end != text.data() + text.size()) {
-    refuse_config(flag.names, fmt::format("takes a whole number, not \"{}\"", text),
-                  "bad_arguments");
-  }
-  return number;
+  return count_in(flag, text);
 }
 
 const CLI::Option* add_flag(CLI::App& app, const Flag& flag, const std::string& group) {

@@ -4,7 +4,6 @@
 #include <zlib.h>
 
 #include <bit>
-#include <cstring>
 #include <fstream>
 
 #include "host/elements.hpp"
@@ -79,7 +78,7 @@ class ModelReader {
   template <class T>
   T number() {
     T value{};
-    std::memcpy(&value, bytes(sizeof(T)).data(), sizeof(T));
+    bytes(sizeof(T)).copy(reinterpret_cast<char*>(&value), sizeof(T));
     return value;
   }
   std::string_view text() { return bytes(number<Index>()); }

@@ -86,7 +86,9 @@ Training training_in(const Json& header, const std::string& name) try {
   throw Error("damaged_model", name + ": its record of the training data is damaged; fit again");
 }
 
-bool names_a_file(const Json& option) { return option.is_string() && option != ""; }
+bool names_a_file(const Json& option) {
+  return option.is_string() && !option.get<std::string>().empty();
+}
 
 Config with_patterns(Config config) {
   for (auto& step : config.steps) {

@@ -57,15 +57,15 @@ Value read_truth(const Config& config, const std::shared_ptr<const Rows>& rows, 
   InputFile file(config.paths("truth").front(), {}, monitor);
   IdTable ids;
   for (Index row = 0; row < rows->ids.size(); ++row) ids.add(rows->ids[row]);
-  LabelTexts texts;
+  // The truth of an audit says which labels are wrong, whatever their classes.
+  const auto positive =
+      config.audit ? "" : config.input.value("/labels/positive"_json_pointer, std::string());
+  LabelTexts texts{positive};
   read_labels(file, {}, ids, false, texts);
   file.finish();
   if (texts.columns.size() > 1 || rows->parent) {
     file.refuse("several_label_columns", 0, "curves need one column of truth, and one of labels");
   }
-  // The truth of an audit says which labels are wrong, whatever their classes.
-  const auto positive =
-      config.audit ? "" : config.input.value("/labels/positive"_json_pointer, std::string());
   auto truth = labels_of(texts.columns[0], positive, rows, monitor);
   if (truth.labels().positive < 0) {
     file.refuse("no_positive_class", 0,

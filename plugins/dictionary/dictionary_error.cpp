@@ -17,16 +17,24 @@ struct RobustOptions {
 };
 
 /// Learns from all but the signals that are longest, or that a first dictionary fits worst.
+/// Without the given number of rows that the atoms fit worst. With no atoms, those are the longest.
+Matrix without_worst(ConstMatrix signals, const Matrix& atoms, Index sparsity, Index count) {
+  const auto order = descending_order(Omp(atoms, sparsity).encode(signals).error);
+  return take_rows(signals, std::span(order).subspan(std::min(count, signals.rows - 1)));
+}
+
 Matrix learn_robustly(ConstMatrix signals, const RobustOptions& options, Random& random,
                       const Workers& workers) {
-  // With no atoms, a signal's error is its length.
+  const Index sparsity = options.learning.sparsity;
+  const double trimmed = options.trim * double(signals.rows);
   Matrix first(0, signals.columns);
   if (options.trim_by_error) {
-    first = learn_atoms(signals, options.atoms, options.learning, random, workers);
+    // A row that is far longer than the rest would win an atom of its own, and so escape the trim.
+    const auto modest = without_worst(signals, first, sparsity, Index(std::ceil(trimmed / 20)));
+    first = learn_atoms(modest, options.atoms, options.learning, random, workers);
   }
-  const auto order = descending_order(Omp(first, options.learning.sparsity).encode(signals).error);
-  const auto kept = std::span(order).subspan(Index(options.trim * double(signals.rows)));
-  return learn_atoms(take_rows(signals, kept), options.atoms, options.learning, random, workers);
+  return learn_atoms(without_worst(signals, first, sparsity, Index(trimmed)), options.atoms,
+                     options.learning, random, workers);
 }
 
 RobustOptions robust_options(const Call& call, Index rows, Index columns) {

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import random
 import signal
 import subprocess
 import time
@@ -190,3 +191,12 @@ def test_no_output_destroys_an_input_or_a_verdict(command):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert "another file" in run(*command.split(), status=2).stderr
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_glaring_account_in_a_small_file_is_not_learnt_as_usual(seed):
+    when = random.Random(seed).randrange
+    lines = [f"n{i},n{(i + 1) % 200},{10 + i % 7},{when(100)}\n" for i in range(200)]
+    lines += [f"n{5 * i},hub,950,{when(100)}\n" for i in range(40)]
+    ranked = rows(run("detect", "-", input="source,target,amount,step\n" + "".join(lines)).stdout)
+    assert "hub" in [row["id"] for row in ranked[:3]]

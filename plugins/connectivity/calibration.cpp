@@ -70,6 +70,13 @@ NoiseModel improved(NoiseModel model, ConstMatrix sharpened, std::span<const std
   return model;
 }
 
+/// The chance that two labels differ: how much there is to predict.
+double impurity(std::span<const std::int32_t> label, Index classes) {
+  std::vector<double> share(classes);
+  for (const auto c : label) share[c] += 1 / double(label.size());
+  return std::max(1 - std::inner_product(share.begin(), share.end(), share.begin(), 0.0), 0.0);
+}
+
 struct FittedNoise {
   NoiseModel model;
   double merit = 0;  ///< The log likelihood, less the price of each class's own figures.
@@ -88,19 +95,14 @@ FittedNoise fit_rates(Matrix shares, std::span<const std::int32_t> label, double
     if (std::ranges::equal(before.flip_rate, model.flip_rate, near)) break;
   }
 
-  double merit = alike ? 0 : -double(shares.columns - 1) * std::log(double(shares.rows + 1));
+  // Where one class is rare, its few rows are all the data that the extra figures rest on.
+  const double telling_rows = double(shares.rows) * impurity(label, shares.columns);
+  double merit = alike ? 0 : -double(shares.columns - 1) * std::log1p(telling_rows);
   Belief belief(shares.columns);
   for (Index i = 0; i < shares.rows; ++i) {
     merit += std::log(belief.update(model, shares.row(i), label[i]));
   }
   return {model, merit};
-}
-
-/// The chance that two labels differ: how much there is to predict.
-double impurity(std::span<const std::int32_t> label, Index classes) {
-  std::vector<double> share(classes);
-  for (const auto c : label) share[c] += 1 / double(label.size());
-  return std::max(1 - std::inner_product(share.begin(), share.end(), share.begin(), 0.0), 0.0);
 }
 
 }  // namespace

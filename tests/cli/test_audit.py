@@ -187,8 +187,9 @@ def test_cleared_accounts_that_behave_like_bad_ones_come_first(example):
         "id,label",
         ([r["id"], 0 if r["id"] in cleared else r["label"]] for r in truth),
     )
-    ranked = audit(example / "payments.csv", "--labels", "labels.csv")
-    assert len(ids(ranked[: len(cleared)]) & cleared) >= 0.7 * len(cleared)
+    inputs = [example / "payments.csv", "--labels", "labels.csv"]
+    tops = [audit(*inputs, "--seed", seed)[: len(cleared)] for seed in range(1, 5)]
+    assert sum(len(ids(top) & cleared) for top in tops) >= 0.7 * len(cleared) * len(tops)
 
 
 def test_label_columns_share_their_graphs_and_match_separate_runs():

@@ -19,12 +19,14 @@ void Clues::learn(const Call& call, std::span<const double> base_rates) {
   if (call.has("prior")) Surprisals::learn(model, call.inputs("prior"), workers_of(call));
 }
 
-Clues::Clues(const Call& call) : rows_(call.input("features").rows()) {
+Clues::Clues(const Call& call, Purpose purpose) : rows_(call.input("features").rows()) {
   const auto model = call.model();
   const auto classes = model.texts("classes");
   base_rates_ = model.vector("base_rates", classes.size());
   add_features(call);
-  for (const auto& evidence : call.inputs("evidence")) add_evidence(evidence, classes);
+  for (const auto& evidence : call.inputs("evidence")) {
+    add_evidence(evidence, classes, purpose);
+  }
   for (const auto& prior : call.inputs("prior")) add_prior(prior);
   if (has_prior()) surprisals_.emplace(model, std::ssize(priors_));
   if (columns_.empty()) throw Error("no_columns", "there is no feature or evidence to learn from");
@@ -45,8 +47,9 @@ void Clues::add_features(const Call& call) {
   for (Index j = 0; j < width(); ++j) columns_[j].typical = typical[j];
 }
 
-void Clues::add_evidence(const Port& evidence, TextView classes) {
-  const auto values = evidence.matrix("values", rows_, classes.size());
+void Clues::add_evidence(const Port& evidence, TextView classes, Purpose purpose) {
+  const bool folded = purpose == Purpose::learning && evidence.has("folded");
+  const auto values = evidence.matrix(folded ? "folded" : "values", rows_, classes.size());
   evidence_.push_back(values);
   for (Index c = first_class(); c < classes.size(); ++c) {
     const Column column{.cause = causes_.add(

@@ -13,10 +13,14 @@ namespace graphad::ensemble {
 /// surprisal of each prior score. Of two classes only the second has columns. Nothing is copied.
 class Clues {
  public:
+  /// Evidence may come with a second array, in which every row lacks one fold of the labels. Only
+  /// that is safe to learn from, as how much a row has seen then says nothing of its label.
+  enum class Purpose : std::uint8_t { judging, learning };
+
   /// Puts what the constructor needs in the model.
   static void learn(const Call& call, std::span<const double> base_rates);
   /// Throws Error if the inputs have no columns, or not those of the model.
-  explicit Clues(const Call& call);
+  explicit Clues(const Call& call, Purpose purpose = Purpose::judging);
 
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index width() const { return std::ssize(columns_); }
@@ -43,7 +47,7 @@ class Clues {
   };
 
   void add_features(const Call& call);
-  void add_evidence(const Port& evidence, TextView classes);
+  void add_evidence(const Port& evidence, TextView classes, Purpose purpose);
   void add_prior(const Port& prior);
   [[nodiscard]] Index first_class() const { return base_rates_.size() == 2 ? 1 : 0; }
 

@@ -69,8 +69,8 @@ std::int32_t Panel::class_of(Index member) const {
   return classes_ == 2 ? std::int32_t(positive_ != 0) : std::int32_t(member);
 }
 
-void Panel::judge(const Clues& clues, Index row, const Weighing& weighing,
-                  std::span<double> chances, const Contributions& why, Scratch& scratch) const {
+void Panel::predict(const Clues& clues, Index row, const Weighing& weighing,
+                    std::span<double> chances, Scratch& scratch) const {
   scratch.clues.resize(clues.width());
   scratch.pushes.resize(size());
   clues.read(row, scratch.clues);
@@ -87,6 +87,11 @@ void Panel::judge(const Clues& clues, Index row, const Weighing& weighing,
     const double total = std::accumulate(chances.begin(), chances.end(), 0.0);
     for (double& chance : chances) chance /= total;
   }
+}
+
+void Panel::judge(const Clues& clues, Index row, const Weighing& weighing,
+                  std::span<double> chances, const Contributions& why, Scratch& scratch) const {
+  predict(clues, row, weighing, chances, scratch);
   const auto likeliest = std::int32_t(std::ranges::max_element(chances) - chances.begin());
   explain(clues, row, weighing, positive_ >= 0 ? positive_ : likeliest, scratch);
   scratch.tally.write(why, row);

@@ -29,6 +29,9 @@ class Panel {
   [[nodiscard]] std::int32_t class_of(Index member) const;
   [[nodiscard]] Classifier& operator[](Index member) { return classifiers_[member]; }
 
+  /// Writes the chance of each class.
+  void predict(const Clues& clues, Index row, const Weighing& weighing, std::span<double> chances,
+               Scratch& scratch) const;
   /// Writes the row's chance of each class, and what speaks for the bad class or else the
   /// likeliest.
   void judge(const Clues& clues, Index row, const Weighing& weighing, std::span<double> chances,

@@ -73,8 +73,8 @@ Training load_training(const Arrays& model, const Clues& clues) {
 }
 
 /// Each row is judged by a panel that has not seen its label.
-ConstMatrix write_evidence(const Call& call, const Clues& clues, const Training& training,
-                           std::span<const std::int32_t> taught) {
+void write_evidence(const Call& call, const Clues& clues, const Training& training,
+                    std::span<const std::int32_t> taught) {
   std::vector<const Panel*> judges(clues.rows(), &training.panels.back());
   for (std::size_t i = 0; i < taught.size(); ++i) {
     judges[taught[i]] = &training.panels[training.fold[i]];
@@ -91,6 +91,20 @@ ConstMatrix write_evidence(const Call& call, const Clues& clues, const Training&
       judges[row]->judge(clues, row, training.weighing, chances.row(row), why, scratch);
     }
   });
+}
+
+/// The chances of the rows that were learnt from, each by the panel that left it out; 0 elsewhere.
+Matrix cross_validate(const Clues& clues, const Training& training, const Lessons& lessons,
+                      Index classes, const Workers& workers) {
+  Matrix chances(clues.rows(), classes);
+  workers.for_blocks(lessons.size(), 512, [&](Block block) {
+    Panel::Scratch scratch;
+    for (Index i = block.begin; i < block.end; ++i) {
+      const auto row = lessons.row[i];
+      training.panels[training.fold[i]].predict(clues, row, training.weighing, chances.row(row),
+                                                scratch);
+    }
+  });
   return chances;
 }
 
@@ -101,14 +115,16 @@ void learn_stack(const Call& call) {
   model.put_texts("classes", labels.classes);
   model.put_scalar("positive", labels.positive);
   Clues::learn(call, base_rates_of(lessons, labels.classes.size()));
-  const Clues clues(call);
+  const Clues clues(call, Clues::Purpose::learning);
   auto training = train_panels(clues, lessons, labels, call.integer("folds"),
                                classifier_options(call), workers_of(call));
   save_training(model, training);
 
-  const auto evidence = write_evidence(call, clues, training, lessons.row);
+  write_evidence(call, Clues(call), training, lessons.row);
   call.note("trees_share", training.weighing.trees_share);
-  note_cross_validation(call, lessons, labels.positive, evidence);
+  const auto held_out =
+      cross_validate(clues, training, lessons, labels.classes.size(), workers_of(call));
+  note_cross_validation(call, lessons, labels.positive, held_out);
   warn_of_leaks(call, lessons, labels.positive);
 }
 

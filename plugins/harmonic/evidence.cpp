@@ -130,9 +130,13 @@ void note_accuracy(const Call& call, ConstMatrix held_out, std::span<const std::
                         100 * largest));
 }
 
-void finish_evidence(const Call& call, Matrix evidence, const Classes& classes) {
+void adjust_evidence(const Call& call, Matrix& evidence, const Classes& classes) {
   if (call.flag("balanced")) balance(evidence, classes);
   if (call.flag("centred")) centre(evidence, classes);
+}
+
+void finish_evidence(const Call& call, Matrix evidence, const Classes& classes) {
+  adjust_evidence(call, evidence, classes);
   Port output = call.output("evidence");
   output.put_matrix("values", evidence.view());
   output.put_texts("classes", classes.names);

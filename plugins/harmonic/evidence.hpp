@@ -32,6 +32,9 @@ void blame_other_classes(Matrix& fitted, std::span<const std::int32_t> labels);
 void note_accuracy(const Call& call, ConstMatrix held_out, std::span<const std::int32_t> labels,
                    const Classes& classes);
 
+/// Balances and centres the evidence, as far as the step's parameters ask.
+void adjust_evidence(const Call& call, Matrix& evidence, const Classes& classes);
+
 /// Applies the parameters "balanced" and "centred", and writes the output "evidence".
 void finish_evidence(const Call& call, Matrix evidence, const Classes& classes);
 

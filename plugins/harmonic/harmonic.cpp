@@ -27,10 +27,35 @@ void describe_solution(const Call& call, const HarmonicSolution& solution) {
                   solution.undecided_components, solution.undecided_components == 1 ? "" : "s"));
 }
 
+/// Also writes the evidence that a learner may be taught with.
+HarmonicSolution solve_for_learner(const Call& call, const Csr& graph, const LabelsView& labels,
+                                   const Classes& classes, const HarmonicOptions& options) {
+  // With more, a fold has so few of a row's look-alikes that their evidence tells its label.
+  constexpr Index learner_folds = 5;
+  HarmonicOptions by_folds = options;
+  by_folds.folds = learner_folds;
+  by_folds.fold_every_row = true;
+  HarmonicSolution solution = harmonic_solution(graph, labels, by_folds, workers_of(call));
+  Matrix folded = solution.held_out;
+  adjust_evidence(call, folded, classes);
+  call.output("evidence").put_matrix("folded", folded.view());
+  if (options.folds != learner_folds || call.is("solver", "cholesky")) {
+    return harmonic_solution(graph, labels, options, workers_of(call));
+  }
+  // The same solves serve both ends, once unlabelled rows have all the labels back.
+  for (Index i = 0; i < folded.rows; ++i) {
+    if (labels.label[i] != LabelsView::unknown) continue;
+    std::ranges::copy(solution.fitted.row(i), solution.held_out.row(i).begin());
+  }
+  return solution;
+}
+
 void solve_on_graph(const Call& call, const LabelsView& labels, const Classes& classes,
-                    const HarmonicOptions& options) {
+                    const HarmonicOptions& options, bool for_learner) {
   const WeightedGraph weighted = weighted_graph(call);
-  HarmonicSolution solution = harmonic_solution(weighted.graph, labels, options, workers_of(call));
+  HarmonicSolution solution =
+      for_learner ? solve_for_learner(call, weighted.graph, labels, classes, options)
+                  : harmonic_solution(weighted.graph, labels, options, workers_of(call));
   describe_solution(call, solution);
   explain_by_known_cases(call, weighted.graph, labels, solution.fitted);
 
@@ -70,7 +95,7 @@ void extend_to_new_rows(const Call& call, const Classes& classes, double gamma) 
   finish_evidence(call, std::move(evidence), classes);
 }
 
-void spread_labels(const Call& call, double label_weight, double gamma) {
+void spread_labels(const Call& call, double label_weight, double gamma, bool for_learner = false) {
   const HarmonicOptions options{.label_weight = label_weight,
                                 .gamma = gamma,
                                 .solver = solver_choice(call.text("solver")),
@@ -82,7 +107,7 @@ void spread_labels(const Call& call, double label_weight, double gamma) {
     const LabelsView labels = call.input("labels").labels();
     Classes::save(labels, model);
     if (!graph.has("similarity")) save_labelled_ids(labels, graph.ids(), model);
-    solve_on_graph(call, labels, Classes::load(model), options);
+    solve_on_graph(call, labels, Classes::load(model), options, for_learner);
     return;
   }
 
@@ -94,7 +119,8 @@ void spread_labels(const Call& call, double label_weight, double gamma) {
   const auto [label, trusted] = recall_labels(model, graph.ids(), classes.names.size());
   call.note("known_ids",
             double(std::ssize(label) - std::ranges::count(label, LabelsView::unknown)));
-  solve_on_graph(call, {label, classes.names, classes.positive, trusted}, classes, options);
+  solve_on_graph(call, {label, classes.names, classes.positive, trusted}, classes, options,
+                 for_learner);
 }
 
 }  // namespace
@@ -106,7 +132,7 @@ void run_regularized_harmonic(const Call& call) {
 }
 
 void run_soft_harmonic(const Call& call) {
-  spread_labels(call, call.number("label_weight"), call.number("gamma"));
+  spread_labels(call, call.number("label_weight"), call.number("gamma"), call.flag("for_learner"));
 }
 
 }  // namespace graphad::harmonic

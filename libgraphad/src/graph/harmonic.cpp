@@ -101,6 +101,15 @@ Matrix leave_one_out(const HarmonicSystem& system, const Solution& solution) {
   return held_out;
 }
 
+/// Unlabelled rows are either in no fold, or dealt out as one more class.
+std::vector<std::int32_t> folds_of(const LabelsView& labels, const HarmonicOptions& options) {
+  std::vector<std::int32_t> strata(labels.label.begin(), labels.label.end());
+  if (options.fold_every_row) {
+    std::ranges::replace(strata, LabelsView::unknown, std::int32_t(labels.classes.size()));
+  }
+  return stratified_folds(strata, options.folds, options.seed);
+}
+
 void solve_by_folds(const HarmonicSystem& system, HarmonicSolution& result,
                     const Workers& workers) {
   std::vector<std::int32_t> classes;  // Those with no rows need no solve.
@@ -148,8 +157,9 @@ HarmonicSolution harmonic_solution(const Csr& graph, const LabelsView& labels,
   HarmonicSystem system = harmonic_system(graph, labels, options);
   HarmonicSolution result{Matrix(graph.nodes(), labels.classes.size())};
 
-  if (!solve_at_once(system, options, result, workers)) {
-    system.fold = stratified_folds(labels.label, options.folds, options.seed);
+  const bool must_fold = options.fold_every_row && options.folds >= 2;
+  if (must_fold || !solve_at_once(system, options, result, workers)) {
+    system.fold = folds_of(labels, options);
     result.folds = system.fold.empty() ? 0 : 1 + std::ranges::max(system.fold);
     solve_by_folds(system, result, workers);
   }

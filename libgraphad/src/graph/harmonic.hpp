@@ -16,11 +16,14 @@ struct HarmonicOptions {
   SolverChoice solver{};
   Index folds{};  ///< Used where no factor is affordable. Below 2, nothing is held out.
   std::uint64_t seed{};
+  /// Every row, labelled or not, gets a fold and is judged without that fold's labels. Rows with
+  /// the same neighbours otherwise differ by just their own label, which a learner would read back.
+  bool fold_every_row{};
 };
 
 struct HarmonicSolution {
   Matrix fitted;    ///< n x K, with every label in use.
-  Matrix held_out;  ///< The same, but each labelled row as if it had no label.
+  Matrix held_out;  ///< The same, but without the row's own label, or without those of its fold.
   SolveReport report;
   Index folds = 0;            ///< 0: each label was held out alone, exactly.
   Index undecided_nodes = 0;  ///< Those in components with no label; their rows are 0.

@@ -15,7 +15,7 @@ class PaymentReader {
 
   struct Row {
     std::string source{}, target{};
-    Payment payment{};
+    PaymentFigures payment{};
     RowPlace place{};
   };
   /// Nothing if one of its accounts is to be ignored. Rejects a bad row.

@@ -5,14 +5,15 @@
 namespace graphad {
 namespace {
 
-void put_figures(Value& value, const char* name, const std::vector<Payment>& payments,
-                 double Payment::* figure) {
+void put_figures(Value& value, const char* name, const std::vector<PaymentFigures>& payments,
+                 double PaymentFigures::* figure) {
   std::ranges::transform(payments, value.add_vector(name, std::ssize(payments)).begin(), figure);
 }
 
 }  // namespace
 
-void PaymentWindow::add(std::string_view source, std::string_view target, const Payment& payment) {
+void PaymentWindow::add(std::string_view source, std::string_view target,
+                        const PaymentFigures& payment) {
   source_.push_back(accounts_.add(source));
   target_.push_back(accounts_.add(target));
   payments_.push_back(payment);
@@ -57,9 +58,9 @@ Value PaymentWindow::graph() const {
   Value graph("graph", std::move(rows));
   graph.put_vector("source", source_);
   graph.put_vector("target", target_);
-  if (kind_.amounts) put_figures(graph, "weight", payments_, &Payment::amount);
-  if (kind_.counts) put_figures(graph, "count", payments_, &Payment::count);
-  if (kind_.times) put_figures(graph, "time", payments_, &Payment::time);
+  if (kind_.amounts) put_figures(graph, "weight", payments_, &PaymentFigures::amount);
+  if (kind_.counts) put_figures(graph, "count", payments_, &PaymentFigures::count);
+  if (kind_.times) put_figures(graph, "time", payments_, &PaymentFigures::time);
   graph.put_scalar<std::uint8_t>("directed", kind_.directed ? 1 : 0);
   graph.put_scalar<std::uint8_t>("dated", kind_.dates ? 1 : 0);
   return graph;
@@ -77,9 +78,9 @@ Value PaymentWindow::save() const {
   saved.put_vector("alerted", alerted_);
   saved.put_vector("source", source_);
   saved.put_vector("target", target_);
-  put_figures(saved, "amount", payments_, &Payment::amount);
-  put_figures(saved, "count", payments_, &Payment::count);
-  put_figures(saved, "time", payments_, &Payment::time);
+  put_figures(saved, "amount", payments_, &PaymentFigures::amount);
+  put_figures(saved, "count", payments_, &PaymentFigures::count);
+  put_figures(saved, "time", payments_, &PaymentFigures::time);
   return saved;
 }
 

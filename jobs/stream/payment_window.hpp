@@ -8,7 +8,7 @@
 
 namespace graphad {
 
-struct Payment {
+struct PaymentFigures {
   double amount = 1;
   double count = 1;
   double time = 0;  ///< Without a time column, the payments are counted.
@@ -27,7 +27,7 @@ class PaymentWindow {
   [[nodiscard]] double time_of(Index payment) const { return payments_[payment].time; }
   [[nodiscard]] bool has_passed(double time) const { return time <= newest_ - length_; }
 
-  void add(std::string_view source, std::string_view target, const Payment& payment);
+  void add(std::string_view source, std::string_view target, const PaymentFigures& payment);
 
   /// Drops what has expired, and returns the rest as the graph that a file of it would give.
   [[nodiscard]] Value slide();
@@ -49,7 +49,7 @@ class PaymentWindow {
   IdTable accounts_;
   std::vector<double> alerted_;
   std::vector<std::int32_t> source_, target_;
-  std::vector<Payment> payments_;
+  std::vector<PaymentFigures> payments_;
 };
 
 }  // namespace graphad

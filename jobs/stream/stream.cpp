@@ -208,11 +208,11 @@ class Stream {
 }  // namespace
 
 void run_stream(const StreamOptions& options, const Registry& registry, const Context& context) {
-  auto state = first_state(options, registry);
+  const auto state = first_state(options, registry);
   const Checkpoint checkpoint(options, state.checksum);
   const auto& resumed = checkpoint.found();
-  const Model model(resumed ? *resumed : std::move(state),
-                    resumed ? options.checkpoint : options.model, registry);
+  const Model model(resumed ? *resumed : state, resumed ? options.checkpoint : options.model,
+                    registry);
   Stream(options, model, checkpoint, stream_config(options, model), context).run();
 }
 

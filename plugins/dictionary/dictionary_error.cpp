@@ -20,7 +20,7 @@ struct RobustOptions {
 /// Without the given number of rows that the atoms fit worst. With no atoms, those are the longest.
 Matrix without_worst(ConstMatrix signals, const Matrix& atoms, Index sparsity, Index count) {
   const auto order = descending_order(Omp(atoms, sparsity).encode(signals).error);
-  return take_rows(signals, std::span(order).subspan(std::min(count, signals.rows - 1)));
+  return take_rows(signals, std::span(order).subspan(count < signals.rows ? count : 0));
 }
 
 Matrix learn_robustly(ConstMatrix signals, const RobustOptions& options, Random& random,

@@ -8,6 +8,10 @@
 #include "support/statistics.hpp"
 #include "tests/support/classes.hpp"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace graphad::testing {
 namespace {
 
@@ -58,6 +62,10 @@ TEST_CASE("training stops when the run is cancelled") {
   const Clouds data(40, 2, 2, 1, 1);
   std::vector<std::int32_t> rows(40);
   std::iota(rows.begin(), rows.end(), 0);
+#ifdef __SANITIZE_ADDRESS__
+  // LIBSVM can only be left by an exception, and then does not free its solver's vectors.
+  const __lsan::ScopedDisabler known_leak;
+#endif
   const Workers cancelled{1, [] { throw Error::cancelled(); }};
   CHECK(error_of([&] {
           std::ignore = baselines::train_one_class(data.points, rows, {1, 0, 0.5}, cancelled);

@@ -15,7 +15,7 @@ def samples(pattern):
 def assert_same_scores(text, kept):
     scores = [{r["id"]: float(r["score"] or "nan") for r in rows(one)} for one in (text, kept)]
     assert len(scores[1]) > 5
-    # Another processor may round otherwise. The data is not what was fitted, so no row lies on a cut.
+    # Another processor may round otherwise. These rows were not fitted, so none lies on a cut.
     assert scores[0] == pytest.approx(scores[1], rel=1e-3, abs=1e-6, nan_ok=True)
 
 

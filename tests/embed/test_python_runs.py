@@ -127,6 +127,8 @@ def long_step(**options):
 
 
 def test_other_threads_run_meanwhile_and_ctrl_c_stops_it():
+    # A shell starts its background jobs with SIGINT ignored, and Python leaves it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     started = threading.Event()
 
     def press_ctrl_c():

@@ -10,5 +10,6 @@ numerics_sources += files(
   'knn_graph.cpp',
   'ledger.cpp',
   'patterns_view.cpp',
+  'payments_view.cpp',
   'small_graphs.cpp',
 )

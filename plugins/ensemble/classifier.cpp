@@ -51,20 +51,21 @@ Classifier Classifier::fit(Examples examples, const ClassifierOptions& options,
   return made;
 }
 
-Opinions Classifier::judge(std::span<const double> row, Pushes& pushes) const {
+Chances Classifier::judge(std::span<const double> row, Attributions& attributions) const {
   const auto p = columns_.size();
-  pushes.row.resize(p);
-  pushes.linear.resize(p);
-  pushes.trees.assign(p, 0);
-  for (std::size_t j = 0; j < p; ++j) pushes.row[j] = row[columns_[j]];
-  scaling_.apply(pushes.row, pushes.row);
+  attributions.row.resize(p);
+  attributions.linear.resize(p);
+  attributions.trees.assign(p, 0);
+  for (std::size_t j = 0; j < p; ++j) attributions.row[j] = row[columns_[j]];
+  scaling_.apply(attributions.row, attributions.row);
   for (std::size_t j = 0; j < p; ++j) {
-    pushes.linear[j] = weights_[j] * limited(pushes.row[j]);
+    attributions.linear[j] = weights_[j] * limited(attributions.row[j]);
     // Thresholds are values that XGBoost saw, in single precision.
-    pushes.row[j] = double(float(pushes.row[j]));
+    attributions.row[j] = double(float(attributions.row[j]));
   }
-  return {sigmoid(std::accumulate(pushes.linear.begin(), pushes.linear.end(), weights_.back())),
-          sigmoid(trees_.sum(pushes.row, pushes.trees))};
+  return {sigmoid(std::accumulate(attributions.linear.begin(), attributions.linear.end(),
+                                  weights_.back())),
+          sigmoid(trees_.sum(attributions.row, attributions.trees))};
 }
 
 void Classifier::save(WritableArrays& model, const std::string& prefix) const {

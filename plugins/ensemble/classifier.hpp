@@ -12,7 +12,7 @@ struct ClassifierOptions {
 };
 
 /// Each learner's chance that a row is in the class.
-struct Opinions {
+struct Chances {
   double linear = 0;
   double trees = 0;
 
@@ -28,7 +28,7 @@ class Classifier {
 
   /// One thread's working space. After `judge`, it says how far each of `columns()` raised each
   /// learner's log-odds.
-  struct Pushes {
+  struct Attributions {
     std::vector<double> linear;
     std::vector<double> trees;
     std::vector<double> row;
@@ -38,7 +38,7 @@ class Classifier {
   [[nodiscard]] static Classifier fit(Examples examples, const ClassifierOptions& options,
                                       const Workers& workers);
 
-  [[nodiscard]] Opinions judge(std::span<const double> row, Pushes& pushes) const;
+  [[nodiscard]] Chances judge(std::span<const double> row, Attributions& attributions) const;
   [[nodiscard]] std::span<const std::int32_t> columns() const { return columns_; }
 
   void save(WritableArrays& model, const std::string& prefix) const;

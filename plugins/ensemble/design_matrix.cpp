@@ -1,4 +1,4 @@
-#include "plugins/ensemble/clues.hpp"
+#include "plugins/ensemble/design_matrix.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 
 namespace graphad::ensemble {
 
-void Clues::learn(const Call& call, std::span<const double> base_rates) {
+void DesignMatrix::learn(const Call& call, std::span<const double> base_rates) {
   auto model = call.model();
   model.put_vector("base_rates", base_rates);
   std::vector<double> typical;
@@ -19,7 +19,8 @@ void Clues::learn(const Call& call, std::span<const double> base_rates) {
   if (call.has("prior")) Surprisals::learn(model, call.inputs("prior"), workers_of(call));
 }
 
-Clues::Clues(const Call& call, Purpose purpose) : rows_(call.input("features").rows()) {
+DesignMatrix::DesignMatrix(const Call& call, Purpose purpose)
+    : rows_(call.input("features").rows()) {
   const auto model = call.model();
   const auto classes = model.texts("classes");
   base_rates_ = model.vector("base_rates", classes.size());
@@ -32,7 +33,7 @@ Clues::Clues(const Call& call, Purpose purpose) : rows_(call.input("features").r
   if (columns_.empty()) throw Error("no_columns", "there is no feature or evidence to learn from");
 }
 
-void Clues::add_features(const Call& call) {
+void DesignMatrix::add_features(const Call& call) {
   for (const auto& table : call.inputs("features")) {
     const auto features = table.features();
     tables_.push_back(features.values);
@@ -47,7 +48,7 @@ void Clues::add_features(const Call& call) {
   for (Index j = 0; j < width(); ++j) columns_[j].typical = typical[j];
 }
 
-void Clues::add_evidence(const Port& evidence, TextView classes, Purpose purpose) {
+void DesignMatrix::add_evidence(const Port& evidence, TextView classes, Purpose purpose) {
   const bool folded = purpose == Purpose::learning && evidence.has("folded");
   const auto values = evidence.matrix(folded ? "folded" : "values", rows_, classes.size());
   evidence_.push_back(values);
@@ -63,7 +64,7 @@ void Clues::add_evidence(const Port& evidence, TextView classes, Purpose purpose
   inherited_.emplace_back(evidence, causes_);
 }
 
-void Clues::add_prior(const Port& prior) {
+void DesignMatrix::add_prior(const Port& prior) {
   priors_.push_back(prior.vector("score", rows_));
   columns_.push_back({.cause = causes_.add("prior", "looks unusual even without the labels"),
                       .figure = priors_.back().data(),
@@ -72,8 +73,8 @@ void Clues::add_prior(const Port& prior) {
   inherited_.emplace_back(prior, causes_);
 }
 
-void Clues::read(Index row, std::span<double> clues) const {
-  auto next = clues.begin();
+void DesignMatrix::read(Index row, std::span<double> values) const {
+  auto next = values.begin();
   for (const auto& table : tables_) next = std::ranges::copy(table.row(row), next).out;
   for (const auto& evidence : evidence_) {
     const auto support = evidence.row(row);
@@ -87,13 +88,13 @@ void Clues::read(Index row, std::span<double> clues) const {
   for (Index k = 0; k < std::ssize(priors_); ++k) *next++ = (*surprisals_)(k, priors_[k][row]);
 }
 
-Matrix Clues::take(std::span<const std::int32_t> rows) const {
+Matrix DesignMatrix::take(std::span<const std::int32_t> rows) const {
   Matrix taken(std::ssize(rows), width());
   for (Index i = 0; i < taken.rows; ++i) read(rows[i], taken.row(i));
   return taken;
 }
 
-void Clues::credit(Index row, Index column, double share, Tally& tally) const {
+void DesignMatrix::credit(Index row, Index column, double share, Tally& tally) const {
   const auto& about = columns_[column];
   if (about.inherited >= 0 && inherited_[about.inherited].why.width() > 0) {
     tally.add(inherited_[about.inherited], row, share);

@@ -11,7 +11,7 @@ namespace graphad::ensemble {
 /// A row holds the columns of each table of features; then, for each evidence and class, its lead
 /// over the class's base rate, both as it is and as a share of all the row's support; then the
 /// surprisal of each prior score. Of two classes only the second has columns. Nothing is copied.
-class Clues {
+class DesignMatrix {
  public:
   /// Evidence may come with a second array, in which every row lacks one fold of the labels. Only
   /// that is safe to learn from, as how much a row has seen then says nothing of its label.
@@ -20,7 +20,7 @@ class Clues {
   /// Puts what the constructor needs in the model.
   static void learn(const Call& call, std::span<const double> base_rates);
   /// Throws Error if the inputs have no columns, or not those of the model.
-  explicit Clues(const Call& call, Purpose purpose = Purpose::judging);
+  explicit DesignMatrix(const Call& call, Purpose purpose = Purpose::judging);
 
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index width() const { return std::ssize(columns_); }
@@ -31,7 +31,7 @@ class Clues {
     return has_prior() ? (*surprisals_)(std::ssize(priors_) - 1, priors_.back()[row]) : 0;
   }
 
-  void read(Index row, std::span<double> clues) const;
+  void read(Index row, std::span<double> values) const;
   [[nodiscard]] Matrix take(std::span<const std::int32_t> rows) const;
 
   /// Credits the causes behind a column with this share of the row's score.

@@ -5,7 +5,7 @@
 
 namespace graphad::ensemble {
 
-struct Lessons {
+struct TrainingSet {
   std::vector<std::int32_t> row;  ///< The labelled rows, and then the presumed ones.
   std::vector<std::int32_t> label;
   std::vector<double> weight;
@@ -24,6 +24,7 @@ struct Lessons {
 /// classes of which one is bad, random unlabelled rows are presumed good, at a tenth of the weight,
 /// until there are `good_rows` good ones. That is done only if under a tenth of the rows have a
 /// label, or under a quarter and most of those are bad, or if no label is good.
-[[nodiscard]] Lessons lessons_of(const LabelsView& labels, Index good_rows, std::uint64_t seed);
+[[nodiscard]] TrainingSet training_set_of(const LabelsView& labels, Index good_rows,
+                                          std::uint64_t seed);
 
 }  // namespace graphad::ensemble

@@ -2,6 +2,7 @@ formats_needs = [host, dependency('expat'), dependency('zlib')]
 formats_sources = files('model_file.cpp')
 subdir('read')
 subdir('report')
+subdir('sniff')
 subdir('write')
 
 formats_library = static_library(

@@ -26,23 +26,26 @@ struct Place {
 
 /// Finds out in one pass which of two conventions a file follows. The first text that fits only one
 /// settles it; texts that came earlier and fit both are corrected at the end.
+/// `Choice` is an enum of unknown and the two, in the order of a Reading.
+template <class Choice>
 class Convention {
  public:
-  explicit Convention(Way given) : way_(given) {}
+  explicit Convention(Choice given) : choice_(given) {}
 
-  [[nodiscard]] Way way() const { return way_; }
-  void settle(Way way) { way_ = way; }
+  [[nodiscard]] Choice choice() const { return choice_; }
+  void settle(Choice choice) { choice_ = choice; }
 
   /// NaN if the text does not fit.
   double choose(Reading reading, std::string_view text, Place place) {
-    if (way_ == Way::open && std::isnan(reading.first) != std::isnan(reading.second)) {
-      way_ = std::isnan(reading.first) ? Way::second : Way::first;
+    if (choice_ == Choice::unknown && std::isnan(reading.first) != std::isnan(reading.second)) {
+      choice_ = std::isnan(reading.first) ? second : first;
     }
-    if (way_ == Way::open && !std::isnan(reading.first) && reading.first != reading.second) {
+    if (choice_ == Choice::unknown && !std::isnan(reading.first) &&
+        reading.first != reading.second) {
       if (doubts_.empty()) doubted = {std::string(text), place.line};
       doubts_.emplace_back(place.position, reading);
     }
-    return way_ == Way::second ? reading.second : reading.first;
+    return choice_ == second ? reading.second : reading.first;
   }
 
   /// The values from this position on were not kept after all.
@@ -50,10 +53,10 @@ class Convention {
     while (!doubts_.empty() && doubts_.back().first >= position) doubts_.pop_back();
   }
 
-  [[nodiscard]] bool undecided() const { return way_ == Way::open && !doubts_.empty(); }
+  [[nodiscard]] bool undecided() const { return choice_ == Choice::unknown && !doubts_.empty(); }
 
   void correct(std::span<double> values) {
-    if (way_ == Way::second) {
+    if (choice_ == second) {
       // A value may be the sum of several texts.
       for (const auto& [position, both] : doubts_) {
         values[position] = (values[position] - both.first) + both.second;
@@ -69,7 +72,9 @@ class Convention {
   } doubted;
 
  private:
-  Way way_;
+  static constexpr Choice first{1}, second{2};
+
+  Choice choice_;
   std::vector<std::pair<Index, Reading>> doubts_;
 };
 

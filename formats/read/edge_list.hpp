@@ -3,19 +3,13 @@
 
 #include <optional>
 
-#include "formats/read/column_names.hpp"
 #include "formats/read/edge_origins.hpp"
 #include "formats/read/growing.hpp"
 #include "formats/read/id_table.hpp"
 #include "formats/read/input_file.hpp"
+#include "formats/sniff/schema.hpp"
 
 namespace graphad {
-
-/// What the user has said about a graph's files.
-struct GraphOptions {
-  ByRole<std::string> columns{};  ///< By name, or by position from 1.
-  Names label_columns{};          ///< Kept from the edges, where they have them.
-};
 
 /// A column of text with few distinct values. Rows past the end of `codes` are blank.
 struct CodedColumn {

@@ -160,7 +160,7 @@ Index read_frame_rows(const InputFile& file, Index first, RowBlock& block) {
   block.bytes.resize(count * width * CellPrinter::room);
   block.fields.resize(count * width);
   block.records.resize(count);
-  CellPrinter print(block.bytes.data(), file.options.decimal == Way::second ? ',' : '.');
+  CellPrinter print(block.bytes.data(), file.options.decimal == DecimalMark::comma ? ',' : '.');
   for (Index column = 0; column < width; ++column) {
     const auto fill = [&](const auto& cells) {
       for (Index i = 0; i < count; ++i) block.fields[i * width + column] = print(cells, first + i);

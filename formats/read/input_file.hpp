@@ -6,27 +6,27 @@
 #include <vector>
 
 #include "formats/read/byte_source.hpp"
+#include "formats/sniff/notation.hpp"
 #include "host/monitor.hpp"
 
 namespace graphad {
 
 struct Frame;
+struct Schema;
 
 constexpr std::size_t largest_field = 1 << 20;
 constexpr std::size_t largest_record = 1 << 24;
 constexpr Index most_columns = 100000;
 
-/// A choice between two ways to write the same thing.
-enum class Way : std::uint8_t { open, first, second };
-
 /// What the user has said about how the files are written.
 struct ReadOptions {
   std::string encoding{};  ///< Empty: UTF-8, or what an XML file declares.
   bool skip_invalid = false;
-  char separator = 0;          ///< 0: found from the file. A space stands for any run of blanks.
-  Way header = Way::open;      ///< A header, or none.
-  Way decimal = Way::open;     ///< A point, or a comma.
-  Way date_order = Way::open;  ///< The day first, or the month.
+  char separator = 0;  ///< 0: found from the file. A space stands for any run of blanks.
+  Header header = Header::unknown;
+  DecimalMark decimal = DecimalMark::unknown;
+  DateOrder date_order = DateOrder::unknown;
+  std::string time_format{};  ///< As strptime.
 };
 
 /// What was understood of one file.
@@ -39,6 +39,7 @@ struct FileReport {
   Index skipped = 0;
   std::vector<std::pair<std::string, std::string>> dialect{};  ///< Such as the separator.
   std::vector<std::pair<std::string, std::vector<std::string>>> roles{};
+  std::shared_ptr<const Schema> schema{};  ///< Of a file of edges.
 };
 
 /// A file that is being read: its bytes, and the place for all that is wrong with it or was

@@ -119,7 +119,7 @@ bool is_number(std::string_view text) {
 }
 
 double NumberReader::read_slowly(std::string_view text, Place place) {
-  if (mark_.way() == Way::first || text.find('.') == std::string_view::npos) {
+  if (mark_.choice() == DecimalMark::point || text.find('.') == std::string_view::npos) {
     const double number = parse_plain_number(text);
     if (plain_ || !std::isnan(number)) return number;
   }
@@ -132,7 +132,7 @@ std::string NumberReader::fault(std::string_view text) const {
   if (!is_number(text)) return "is not a number";
   if (plain_) return "is not a plain number (to read it, pass --decimal comma or --decimal point)";
   return fmt::format("does not fit the decimal {} of the other numbers (see --decimal)",
-                     mark_.way() == Way::first ? "point" : "comma");
+                     mark_.choice() == DecimalMark::point ? "point" : "comma");
 }
 
 void NumberReader::finish(std::span<double> values, char separator, const InputFile& file) {
@@ -152,7 +152,7 @@ void NumberReader::finish(std::span<double> values, char separator, const InputF
                             "--decimal comma",
                             in_quotes(text)));
     }
-    mark_.settle(Way::first);
+    mark_.settle(DecimalMark::point);
   }
   mark_.correct(values);
 }

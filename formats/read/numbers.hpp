@@ -26,9 +26,9 @@ struct WrittenNumber {
 class NumberReader {
  public:
   /// With `plain`, and no decimal mark given, only what `parse_plain_number` takes is a number.
-  explicit NumberReader(Way decimal, bool plain = false)
-      : mark_(plain && decimal == Way::open ? Way::first : decimal),
-        plain_(plain && decimal == Way::open) {}
+  explicit NumberReader(DecimalMark decimal, bool plain = false)
+      : mark_(plain && decimal == DecimalMark::unknown ? DecimalMark::point : decimal),
+        plain_(plain && decimal == DecimalMark::unknown) {}
 
   double read(std::string_view text, Place place) {
     currency_ = {};
@@ -37,10 +37,11 @@ class NumberReader {
   }
   /// Beside the number that was read last; it points into that text.
   [[nodiscard]] std::string_view currency() const { return currency_; }
-  [[nodiscard]] bool knows_mark() const { return mark_.way() != Way::open; }
+  [[nodiscard]] DecimalMark mark() const { return mark_.choice(); }
+  [[nodiscard]] bool knows_mark() const { return mark_.choice() != DecimalMark::unknown; }
   /// Takes the other's decimal mark, unless its own is known.
   void follow(const NumberReader& other) {
-    if (!knows_mark()) mark_.settle(other.mark_.way());
+    if (!knows_mark()) mark_.settle(other.mark_.choice());
   }
   void forget_from(Index position) { mark_.forget_from(position); }
   /// Why `read` gave NaN, to follow 'column "x" holds "y", which '.
@@ -60,15 +61,15 @@ class NumberReader {
     std::size_t at = 0;
     for (; at < text.size() && is_digit(text[at]); ++at) digits = 10 * digits + (text[at] - '0');
     if (at == text.size()) return double(digits);
-    if (at == 0 || mark_.way() == Way::open) return no_number;
-    if (text[at] != (mark_.way() == Way::first ? '.' : ',')) return no_number;
+    if (at == 0 || mark_.choice() == DecimalMark::unknown) return no_number;
+    if (text[at] != (mark_.choice() == DecimalMark::point ? '.' : ',')) return no_number;
     const auto point = ++at;
     for (; at < text.size() && is_digit(text[at]); ++at) digits = 10 * digits + (text[at] - '0');
     return at == text.size() ? double(digits) / powers[at - point] : no_number;
   }
   double read_slowly(std::string_view text, Place place);
 
-  Convention mark_;
+  Convention<DecimalMark> mark_;
   bool plain_;
   std::string_view currency_;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/read/layout.hpp"
 #include "formats/read/records.hpp"
+#include "formats/sniff/layout.hpp"
 
 namespace graphad {
 

@@ -297,7 +297,7 @@ std::string TimeReader::fault(std::string_view text) const {
   }
   if (is_date(text)) {
     return fmt::format("does not have the {} first, as the other dates do (see --date-order)",
-                       order_.way() == Way::first ? "day" : "month");
+                       order_.choice() == DateOrder::day_first ? "day" : "month");
   }
   return is_number(text) ? "is a number, while the times above it are dates"
                          : "is not a time such as 2024-03-14 10:20:30, 14 Mar 2024 or a number";
@@ -312,14 +312,19 @@ bool TimeReader::finish(std::span<double> values, std::string_view column, char 
                             in_quotes(order_.doubted.text), in_quotes(column)));
   }
   order_.correct(values);
+  notation_.order = order_.choice();
   if (kind_ == Kind::dates) {
-    file.report.dialect.emplace_back("times", order_.way() == Way::open    ? "dates"
-                                              : order_.way() == Way::first ? "dates, day first"
-                                                                           : "dates, month first");
+    file.report.dialect.emplace_back("times", order_.choice() == DateOrder::unknown ? "dates"
+                                              : order_.choice() == DateOrder::day_first
+                                                  ? "dates, day first"
+                                                  : "dates, month first");
     return true;
   }
   numbers_.finish(values, separator, file);
-  const auto unit = time_unit_of(values, lower_case(column).find("date") != std::string::npos);
+  if (notation_.unit == TimeUnit::unknown) {
+    notation_.unit = time_unit_of(values, lower_case(column).find("date") != std::string::npos);
+  }
+  const auto unit = notation_.unit;
   constexpr std::array words{"steps",
                              "Unix seconds",
                              "Unix milliseconds",

@@ -17,17 +17,6 @@ struct WrittenDate {
 /// Such as 2024-03-14T10:20:30Z.
 [[nodiscard]] std::string iso_time(double seconds);
 
-/// What the numbers in a column of times count.
-enum class TimeUnit : std::uint8_t {
-  steps,
-  seconds,
-  milliseconds,
-  microseconds,
-  nanoseconds,
-  digits,            ///< 20240314, 202403141020 or 20240314102030.
-  spreadsheet_days,  ///< Since the end of 1899.
-};
-
 /// By their size. Spreadsheet days look like steps, so they need a time of day or a column that is
 /// `named_date`.
 [[nodiscard]] TimeUnit time_unit_of(std::span<const double> numbers, bool named_date);
@@ -37,8 +26,10 @@ enum class TimeUnit : std::uint8_t {
 /// Reads one column of times, which are all dates or all numbers.
 class TimeReader {
  public:
+  TimeReader(TimeNotation notation, DecimalMark decimal)
+      : numbers_(decimal), order_(notation.order), notation_(std::move(notation)) {}
   explicit TimeReader(const ReadOptions& options)
-      : numbers_(options.decimal), order_(options.date_order) {}
+      : TimeReader({options.time_format, options.date_order}, options.decimal) {}
 
   /// NaN if it is not a time.
   double read(std::string_view text, Place place) {
@@ -51,13 +42,16 @@ class TimeReader {
   /// Turns the values into Unix seconds and returns true, unless they are steps. Refuses the file
   /// if the order of day and month is still in doubt.
   bool finish(std::span<double> values, std::string_view column, char separator, InputFile& file);
+  /// With what `finish` has settled.
+  [[nodiscard]] const TimeNotation& notation() const { return notation_; }
 
  private:
   enum class Kind : std::uint8_t { unknown, numbers, dates };
   double read_date(std::string_view text, Place place);
 
   NumberReader numbers_;
-  Convention order_;
+  Convention<DateOrder> order_;
+  TimeNotation notation_;
   Kind kind_ = Kind::unknown;
 };
 

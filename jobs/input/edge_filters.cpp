@@ -8,7 +8,7 @@
 namespace graphad {
 namespace {
 
-double period_bound(const std::string& text, bool is_end, const EdgeList& edges, Way order) {
+double period_bound(const std::string& text, bool is_end, const EdgeList& edges, DateOrder order) {
   if (text.empty()) return is_end ? HUGE_VAL : -HUGE_VAL;
   const auto refusal = [&](std::string_view fault) {
     return Error("bad_period",
@@ -60,7 +60,7 @@ std::map<std::string, double> read_rates(InputFile& file) {
 }
 
 void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ignored,
-                  Way date_order, Monitor& monitor) {
+                  DateOrder date_order, Monitor& monitor) {
   if (filters.since.empty() && filters.until.empty() && ignored.size() == 0) return;
   const double since = period_bound(filters.since, false, edges, date_order);
   const double until = period_bound(filters.until, true, edges, date_order);

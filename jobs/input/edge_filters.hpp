@@ -8,7 +8,7 @@ namespace graphad {
 /// Keeps the edges of the period that have no `ignored` end. A node goes with its last edge.
 /// A date with no clock as `until` includes that day.
 void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ignored,
-                  Way date_order, Monitor& monitor);
+                  DateOrder date_order, Monitor& monitor);
 
 /// The rate of each currency, by its name in lower case.
 [[nodiscard]] std::map<std::string, double> read_rates(InputFile& file);

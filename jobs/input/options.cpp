@@ -109,8 +109,8 @@ InputOptions InputOptions::of(const Json& completed) {
   };
   auto all = section("all");
   all.update(completed.is_object() ? completed : Json::object());
-  const auto way = [&](const char* key, const char* first) {
-    return all[key] == "auto" ? Way::open : all[key] == first ? Way::first : Way::second;
+  const auto choice = [&](const char* key, const char* first) {
+    return all[key] == "auto" ? 0 : all[key] == first ? 1 : 2;
   };
   const auto graph = section("graph");
   const auto table = section("table");
@@ -118,7 +118,8 @@ InputOptions InputOptions::of(const Json& completed) {
 
   InputOptions options{
       .reading = {all["encoding"], all["skip_invalid"], separator_of(all["separator"], ""),
-                  way("header", "yes"), way("decimal", "point"), way("date_order", "day-first")},
+                  Header(choice("header", "yes")), DecimalMark(choice("decimal", "point")),
+                  DateOrder(choice("date_order", "day-first"))},
       .graph_paths = graph["path"],
       .filters = {graph["since"], graph["until"], graph["ignore"], graph["rates"]},
       .table_path = table["path"],

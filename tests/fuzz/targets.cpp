@@ -35,9 +35,9 @@ struct Sample {
         file("sample", {std::string(bytes)},
              {.encoding = choice == 0xFF ? "utf-16" : "",
               .skip_invalid = (choice & 1U) != 0,
-              .header = Way((choice >> 1U) % 3),
-              .decimal = Way((choice >> 3U) % 3),
-              .date_order = Way((choice >> 5U) % 3)},
+              .header = Header((choice >> 1U) % 3),
+              .decimal = DecimalMark((choice >> 3U) % 3),
+              .date_order = DateOrder((choice >> 5U) % 3)},
              monitor) {}
 
   unsigned choice;

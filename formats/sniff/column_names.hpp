@@ -12,12 +12,22 @@ namespace graphad {
 class InputFile;
 using Names = std::vector<std::string>;
 
-enum class Role : std::uint8_t { source, target, amount, count, time, currency, id, direction };
-constexpr std::array<const char*, 8> role_names{"source", "target",   "amount", "count",
-                                                "time",   "currency", "id",     "direction"};
-constexpr std::array<Role, 8> all_roles{Role::source, Role::target,   Role::amount,
-                                        Role::count,  Role::time,     Role::currency,
-                                        Role::id,     Role::direction};
+enum class Role : std::uint8_t {
+  source,
+  target,
+  amount,
+  count,
+  time,
+  currency,
+  id,
+  direction,
+  side
+};
+constexpr std::array<const char*, 9> role_names{"source",   "target", "amount",    "count", "time",
+                                                "currency", "id",     "direction", "side"};
+constexpr std::array<Role, 9> all_roles{Role::source, Role::target,    Role::amount,
+                                        Role::count,  Role::time,      Role::currency,
+                                        Role::id,     Role::direction, Role::side};
 
 /// For each role its columns. Several make one id or one time together, or add up to one amount.
 template <class Column>

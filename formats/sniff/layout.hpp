@@ -1,9 +1,9 @@
 // How a delimited file is laid out, found from its first lines.
 #pragma once
 
-#include "formats/read/column_names.hpp"
 #include "formats/read/id_table.hpp"
 #include "formats/read/input_file.hpp"
+#include "formats/sniff/column_names.hpp"
 
 namespace graphad {
 
@@ -18,13 +18,20 @@ struct Expected {
   bool live = false;
 };
 
+/// What a typed source says that a column holds. Its sample has numbers with a point, and ISO
+/// times.
+enum class Stored : std::uint8_t { text, number, time, nested };
+
 struct Layout {
   char separator = ',';
+  /// Cells that start and end with ' are read without these, as in the sample.
+  bool single_quotes = false;
   bool has_header = false;
   /// One for each column; without a header, "1", "2" and so on. A repeated name gets ".1".
   Names names;
-  Names header;    ///< As written.
-  Names comments;  ///< The lines above the data that start with # or %.
+  std::vector<Stored> types;  ///< One for each column; empty for delimited text.
+  Names header;               ///< As written.
+  Names comments;             ///< The lines above the data that start with # or %.
   /// The third column is a Python dictionary that runs to the end of the line.
   bool dictionary = false;
   /// The first rows below the header, each with one cell for each column.

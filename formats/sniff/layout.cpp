@@ -1,12 +1,12 @@
-#include "formats/read/layout.hpp"
+#include "formats/sniff/layout.hpp"
 
 #include <fmt/core.h>
 
 #include <unordered_map>
 
 #include "formats/read/records.hpp"
-#include "formats/read/separators.hpp"
 #include "formats/read/times.hpp"
+#include "formats/sniff/separators.hpp"
 
 namespace graphad {
 namespace {
@@ -183,7 +183,7 @@ bool is_header(const SampleRow& top, const Layout& below, const Expected& expect
                InputFile& file) {
   const auto sign = header_sign(top, below, expected);
   if (sign == HeaderSign::known_names) return true;
-  if (file.options.header != Way::open) return file.options.header == Way::first;
+  if (file.options.header != Header::unknown) return file.options.header == Header::present;
   if (sign == HeaderSign::unclear && expected.content == Expected::Content::edges) {
     file.warn("no_header", fmt::format("took line {} ({}) for an edge; if it names the columns, "
                                        "pass --header yes",

@@ -1,4 +1,4 @@
-#include "formats/read/separators.hpp"
+#include "formats/sniff/separators.hpp"
 
 #include "formats/read/numbers.hpp"
 #include "formats/read/records.hpp"

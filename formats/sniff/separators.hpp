@@ -1,7 +1,7 @@
 // Finding a delimited file's separator, by trying each on its first lines.
 #pragma once
 
-#include "formats/read/layout.hpp"
+#include "formats/sniff/layout.hpp"
 
 namespace graphad {
 

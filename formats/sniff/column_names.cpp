@@ -1,4 +1,4 @@
-#include "formats/read/column_names.hpp"
+#include "formats/sniff/column_names.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,8 @@
 // Data for a run: files, or named columns in memory that are understood as a file's would be.
 #pragma once
 
+#include <graphad/arrow.h>
+
 #include <filesystem>
 #include <graphad/arrays.hpp>
 #include <initializer_list>
@@ -72,7 +74,7 @@ struct Frame {
   return frame;
 }
 
-/// One input of a run. It converts from a path, a list of paths or a Frame.
+/// One input of a run. It converts from a path, a list of paths, a Frame or an Arrow stream.
 struct Data {
   Data() = default;
   Data(const char* file) : files{file} {}
@@ -84,11 +86,17 @@ struct Data {
   /// The first two columns of `edges` are the ends, and an edge with a blank weight counts as 1.
   Data(Frame edges, Frame its_nodes, bool is_directed)
       : frame(std::move(edges)), nodes(std::move(its_nodes)), directed(is_directed) {}
+  /// Takes over a stream of record batches. It is read batch by batch, and so by one run only.
+  Data(ArrowArrayStream* batches)
+      : stream(std::make_shared<ArrowOwner<ArrowArrayStream>>(batches)) {}
+
+  [[nodiscard]] bool in_memory() const { return frame || stream; }
 
   std::vector<std::filesystem::path> files;
   std::optional<Frame> frame;
   std::optional<Frame> nodes;  ///< With `ids` set.
   bool directed = false;       ///< Counts only with `nodes`.
+  std::shared_ptr<ArrowArrayStream> stream;
 };
 
 }  // namespace graphad

@@ -1,0 +1,79 @@
+/* The three structs of Apache Arrow's C data and C stream interfaces. Their specification fixes the
+ * layout and the guards, so this header may be included beside any Arrow library's own. */
+#ifndef GRAPHAD_ARROW_H
+#define GRAPHAD_ARROW_H
+
+/* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C. */
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifndef ARROW_C_DATA_INTERFACE
+#define ARROW_C_DATA_INTERFACE
+
+#define ARROW_FLAG_DICTIONARY_ORDERED 1
+#define ARROW_FLAG_NULLABLE 2
+#define ARROW_FLAG_MAP_KEYS_SORTED 4
+
+struct ArrowSchema {
+  const char* format;
+  const char* name;
+  const char* metadata;
+  int64_t flags;
+  int64_t n_children;
+  struct ArrowSchema** children;
+  struct ArrowSchema* dictionary;
+  void (*release)(struct ArrowSchema*);
+  void* private_data;
+};
+
+struct ArrowArray {
+  int64_t length;
+  int64_t null_count;
+  int64_t offset;
+  int64_t n_buffers;
+  int64_t n_children;
+  const void** buffers;
+  struct ArrowArray** children;
+  struct ArrowArray* dictionary;
+  void (*release)(struct ArrowArray*);
+  void* private_data;
+};
+#endif
+
+#ifndef ARROW_C_STREAM_INTERFACE
+#define ARROW_C_STREAM_INTERFACE
+
+struct ArrowArrayStream {
+  int (*get_schema)(struct ArrowArrayStream*, struct ArrowSchema* out);
+  int (*get_next)(struct ArrowArrayStream*, struct ArrowArray* out);
+  const char* (*get_last_error)(struct ArrowArrayStream*);
+  void (*release)(struct ArrowArrayStream*);
+  void* private_data;
+};
+#endif
+
+#ifdef __cplusplus
+}
+
+namespace graphad {
+
+/// Owns one of the three structs, and releases it unless it has been moved out.
+template <class Struct>
+struct ArrowOwner : Struct {
+  ArrowOwner() : Struct{} {}
+  /// Takes `from` over, and marks it as released.
+  explicit ArrowOwner(Struct* from) : Struct(*from) { from->release = nullptr; }
+  ArrowOwner(const ArrowOwner&) = delete;
+  ArrowOwner& operator=(const ArrowOwner&) = delete;
+  ~ArrowOwner() {
+    if (this->release != nullptr) this->release(this);
+  }
+};
+
+}  // namespace graphad
+#endif
+/* NOLINTEND(modernize-*, readability-identifier-naming) */
+#endif

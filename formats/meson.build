@@ -3,6 +3,7 @@ formats_sources = files('model_file.cpp')
 subdir('read')
 subdir('report')
 subdir('sniff')
+subdir('source')
 subdir('write')
 
 formats_library = static_library(

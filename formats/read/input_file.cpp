@@ -2,14 +2,26 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "formats/read/text.hpp"
 
 namespace graphad {
+namespace {
+
+bool names_folder(const std::string& path) {
+  std::error_code ignored;
+  return path != "-" && std::filesystem::is_directory(path, ignored);
+}
+
+}  // namespace
 
 InputFile::InputFile(const std::string& path, ReadOptions read_options, Monitor& its_monitor)
     : options(std::move(read_options)),
       monitor(its_monitor),
-      bytes(path, options.encoding, [this] { monitor.progress(); }),
+      is_folder(names_folder(path)),
+      bytes(is_folder ? ByteSource(path, "", ByteSource::Memory{})
+                      : ByteSource(path, options.encoding, [this] { monitor.progress(); })),
       report{path} {}
 
 InputFile::InputFile(const std::string& name, ByteSource::Memory content, ReadOptions read_options,
@@ -57,8 +69,10 @@ FileReport InputFile::finish() {
                                      counted(report.skipped, "invalid row"), first_skipped_line_,
                                      first_skipped_fault_));
   }
-  if (frame == nullptr) report.checksum = bytes.checksum();
-  report.bytes = bytes.stored_bytes();
+  if (report.checksum.empty() && data == nullptr) {
+    report.checksum = bytes.checksum();
+    report.bytes = bytes.stored_bytes();
+  }
   return report;
 }
 

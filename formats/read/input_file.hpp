@@ -11,6 +11,7 @@
 
 namespace graphad {
 
+struct Data;
 struct Frame;
 struct Schema;
 
@@ -63,9 +64,11 @@ class InputFile {
 
   const ReadOptions options;
   Monitor& monitor;
+  const bool is_folder = false;  ///< Then there are no bytes.
   ByteSource bytes;
   FileReport report;
   const Frame* frame = nullptr;  ///< If set, its rows are read, and there are no bytes.
+  const Data* data = nullptr;    ///< If set, its rows are read, and there are no bytes.
 
  private:
   struct Tally {

@@ -15,7 +15,6 @@ read_sources = files(
   'live_rows.cpp',
   'matrix_market.cpp',
   'numbers.cpp',
-  'records.cpp',
   'row_reader.cpp',
   'stages.cpp',
   'table.cpp',

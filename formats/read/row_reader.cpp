@@ -18,34 +18,6 @@ void append_id(std::string& id, std::span<const Index> parts, Cells cells) {
   id += cells[parts.back()];
 }
 
-bool RecordReader::next(RowBlock& block) {
-  constexpr std::size_t block_bytes = 1 << 17;  // With its fields, a block fits the L2 cache.
-  if (ended_) return false;
-  file_.monitor.progress(file_.bytes.fraction());
-  const auto room = std::max(block_bytes, 2 * unused_.size());
-  block.bytes.resize(room + 1);
-  auto size = unused_.copy(block.bytes.data(), room);
-  const auto free = std::span(block.bytes).subspan(size, room - size);
-  const bool prompt = live_ && room == block_bytes;
-  const auto count = prompt ? file_.bytes.read(free) : file_.bytes.fill(free);
-  ended_ = prompt ? count == 0 : count < free.size();
-  size += count;
-  if (ended_) block.bytes[size++] = '\n';
-
-  const std::string_view text(block.bytes.data(), size);
-  require_utf8(text.substr(0, text.find_last_of("\r\n") + 1), splitter_.line, file_);
-  unused_ = text.substr(splitter_.split({block.bytes.data(), size}, block));
-  splitter_.require_limits(unused_.size(), ended_, file_);
-  return true;
-}
-
-void for_each_line(InputFile& file, char separator, const RowVisitor& visit) {
-  RecordReader reader(file, separator);
-  for (RowBlock block; reader.next(block);) {
-    for (const auto& record : block.records) visit(block[record], record.line);
-  }
-}
-
 RowReader::RowReader(InputFile& file, const Expected& expected)
     : file_(file),
       layout_(file.frame != nullptr ? frame_layout(file) : read_layout(file, expected)),

@@ -4,9 +4,9 @@
 
 #include <unordered_map>
 
-#include "formats/read/records.hpp"
 #include "formats/read/times.hpp"
 #include "formats/sniff/separators.hpp"
+#include "formats/source/records.hpp"
 
 namespace graphad {
 namespace {

@@ -1,7 +1,7 @@
 #include "formats/sniff/separators.hpp"
 
 #include "formats/read/numbers.hpp"
-#include "formats/read/records.hpp"
+#include "formats/source/records.hpp"
 
 namespace graphad {
 namespace {

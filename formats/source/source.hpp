@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "formats/read/layout.hpp"
+#include "formats/sniff/layout.hpp"
 #include "formats/source/batch.hpp"
 
 namespace graphad {
@@ -30,7 +30,7 @@ class Source {
   explicit Source(InputFile& its_file) : file(its_file) {}
 
   /// A format with named columns ends its constructor with this. It tells repeated names apart,
-  /// and reads ahead for the sample: if the source is `live`, one batch at most.
+  /// and reads ahead for the sample, unless it is `live`: what has arrived must decide nothing.
   void start(const char* format, Names names, std::vector<ColumnType> types, bool live);
   /// The same for a format that has found its own layout and sample. All its columns are text.
   void start(Layout layout);
@@ -47,7 +47,18 @@ class Source {
 };
 
 /// Opens `file.data`, or else the file's bytes in whichever format they are. Refuses what is no
-/// table.
-[[nodiscard]] std::unique_ptr<Source> open_source(InputFile& file, const Expected& expected);
+/// table. Where each row names its own keys, the `wanted` ones are columns even if the first rows
+/// lack them.
+[[nodiscard]] std::unique_ptr<Source> open_source(InputFile& file, const Expected& expected,
+                                                  const Names& wanted = {});
+
+/// Visits the good rows and rejects the bad. A last row of totals is left out with a warning,
+/// unless an earlier row starts with the same word, which is then a category.
+void for_each_row(Source& source, const std::function<void(const BatchRow&)>& visit);
+
+[[nodiscard]] bool is_totals_word(std::string_view cell);
+/// The first filled column, if it says "Total" or the like; else -1.
+[[nodiscard]] Index totals_column(const BatchRow& row);
+void count_totals(InputFile& file, Index line);
 
 }  // namespace graphad

@@ -52,6 +52,7 @@ class Loader {
     auto file = is_frame ? InputFile(path, ByteSource::Memory{}, options_.reading, monitor_)
                          : InputFile(path, options_.reading, monitor_);
     if (is_frame) file.frame = &*memory_.at(path)->frame;
+    if (is_frame) file.data = memory_.at(path);
     reader(file);
     files_.push_back(file.finish());
   }

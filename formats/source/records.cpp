@@ -1,4 +1,4 @@
-#include "formats/read/records.hpp"
+#include "formats/source/records.hpp"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -9,8 +9,8 @@
 #include <cstring>
 #include <utility>
 
-#include "formats/read/input_file.hpp"
 #include "formats/read/text.hpp"
+#include "formats/sniff/layout.hpp"
 
 namespace graphad {
 namespace {
@@ -158,7 +158,8 @@ class RecordScan {
     doubled_.clear();
   }
 
-  bool within_limits() {
+  bool within_limits(std::size_t bytes) {
+    if (bytes > largest_record) state_.fault = RecordSplitter::Fault::long_record;
     if (Index(count_ - first_) > most_columns) state_.fault = RecordSplitter::Fault::many_columns;
     for (auto i = first_; i < count_; ++i) {
       if (fields_[i].size() > largest_field) state_.fault = RecordSplitter::Fault::long_field;
@@ -167,7 +168,7 @@ class RecordScan {
   }
 
   bool end_record(std::size_t at) {
-    if (Index(at - record_) >= most_columns && !within_limits()) return false;
+    if (Index(at - record_) >= most_columns && !within_limits(at - record_)) return false;
     if (!doubled_.empty()) undo_doubled_quotes();
     const auto size = std::uint32_t(count_ - first_);
     if (size > 1 || (size == 1 && !fields_[first_].empty())) {
@@ -221,12 +222,41 @@ void RecordSplitter::require_limits(std::size_t unused, bool at_end, const Input
   if (fault == Fault::many_columns) {
     file.refuse("too_large", line, "the row has more than 100,000 columns, the limit; use fewer");
   }
-  if (unused > largest_record) {
+  if (fault == Fault::long_record || unused > largest_record) {
     file.refuse("too_large", line, "the row is longer than 16 MiB, the limit; use fewer columns");
   }
   if (at_end && unused > 0) {
     file.refuse("open_quote", line,
                 "a quote is not closed before the file ends; close it, or export the file again");
+  }
+}
+
+bool RecordReader::next(RecordBlock& block) {
+  constexpr std::size_t block_bytes = 1 << 17;  // With its fields, a block fits the L2 cache.
+  if (ended_) return false;
+  file_.monitor.progress(file_.bytes.fraction());
+  const auto room = std::max(block_bytes, 2 * unused_.size());
+  block.bytes.resize(room + 1);
+  auto size = unused_.copy(block.bytes.data(), room);
+  const auto free = std::span(block.bytes).subspan(size, room - size);
+  const bool prompt = live_ && room == block_bytes;
+  const auto count = prompt ? file_.bytes.read(free) : file_.bytes.fill(free);
+  ended_ = prompt ? count == 0 : count < free.size();
+  size += count;
+  if (ended_) block.bytes[size++] = '\n';
+
+  const std::string_view text(block.bytes.data(), size);
+  if (!live_) require_utf8(text.substr(0, text.find_last_of("\r\n") + 1), splitter_.line, file_);
+  unused_ = text.substr(splitter_.split({block.bytes.data(), size}, block));
+  splitter_.require_limits(unused_.size(), ended_, file_);
+  return true;
+}
+
+void for_each_line(InputFile& file, char separator,
+                   const std::function<void(Cells, Index line)>& visit) {
+  RecordReader reader(file, separator);
+  for (RecordBlock block; reader.next(block);) {
+    for (const auto& record : block.records) visit(block[record], record.line);
   }
 }
 

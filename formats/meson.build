@@ -1,5 +1,6 @@
 formats_needs = [host, dependency('expat'), dependency('zlib')]
 formats_sources = files('model_file.cpp')
+subdir('arrow')
 subdir('read')
 subdir('report')
 subdir('sniff')

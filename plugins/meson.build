@@ -60,4 +60,35 @@ configure_file(
   configuration: {'modules': ', '.join(module_files)},
   install_dir: module_dir,
 )
+
+# Parquet and Arrow IPC files. It holds no steps, but is found among the modules.
+arrow_exports = meson.project_source_root() / 'formats/arrow/module/exports.map'
+pyarrow = get_option('arrow')
+if pyarrow == ''
+  arrow = dependency('parquet', version: '>=21', include_type: 'system', required: false)
+else
+  arrow = declare_dependency(
+    compile_args: ['-isystem', pyarrow / 'include'],
+    link_args: run_command(
+      'find', pyarrow, '-regex', '.*/lib\\(arrow\\|parquet\\)\\.so\\.[0-9]+',
+      check: true,
+    ).stdout().strip().split('\n'),
+  )
+endif
+if arrow.found() and not get_option('python')
+  modules += shared_module(
+    'arrow',
+    '../formats/arrow/module/arrow_cpp.cpp',
+    name_prefix: '',
+    include_directories: [root_include, public_include],
+    dependencies: arrow,
+    override_options: ['optimization=1'],
+    link_args: ['-Wl,--version-script=' + arrow_exports, '-Wl,--no-undefined'],
+    link_depends: arrow_exports,
+    build_rpath: pyarrow,
+    install_rpath: pyarrow,
+    install: true,
+    install_dir: module_dir,
+  )
+endif
 alias_target('modules', modules)

@@ -1,5 +1,7 @@
 #include <graphad/frame.hpp>
 
+#include "formats/arrow/files.hpp"
+#include "formats/arrow/source.hpp"
 #include "formats/source/frame_source.hpp"
 #include "formats/source/json_lines.hpp"
 #include "formats/source/text_source.hpp"
@@ -9,9 +11,8 @@ namespace graphad {
 std::unique_ptr<Source> open_source(InputFile& file, const Expected& expected,
                                     const Names& wanted) {
   if (file.data != nullptr && file.data->frame) return frame_source(file, *file.data->frame);
-  if (file.is_folder) {
-    file.refuse("cannot_open", 0, "cannot read the file: it is a folder; name a file in it");
-  }
+  if (file.data != nullptr) return arrow_stream_source(file, *file.data->stream, expected.live);
+  if (holds_arrow(file)) return arrow_file_source(file);
   if (starts_as_json_lines(file.bytes)) return json_lines_source(file, expected.live, wanted);
   auto text = text_source(file, expected);
   if (!text->layout().dictionary || expected.content != Expected::Content::edges) return text;

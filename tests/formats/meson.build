@@ -1,5 +1,6 @@
 sources = files(
   '../fuzz/targets.cpp',
+  'arrow_test.cpp',
   'corpus_test.cpp',
   'dialects_test.cpp',
   'parts_test.cpp',

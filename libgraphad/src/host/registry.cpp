@@ -6,6 +6,7 @@
 #include <graphad/registry.hpp>
 
 #include "host/json.hpp"
+#include "host/modules_folder.hpp"
 #include "host/step_type.hpp"
 
 namespace graphad {
@@ -24,20 +25,26 @@ std::filesystem::path own_folder() {
 
 }  // namespace
 
-Registry Registry::installed() {
+std::filesystem::path modules_folder() {
   const auto folder = own_folder();
   // Seen from the installed library, from the installed program, and from a build tree.
   for (const char* modules : {"graphad", GRAPHAD_MODULES_FROM_BINDIR, "../plugins"}) {
-    const auto file = folder / modules / "graphad-registry.json";
-    if (std::filesystem::exists(file)) {
-      Registry registry;
-      registry.load_file(file);
-      return registry;
-    }
+    if (std::filesystem::exists(folder / modules / "graphad-registry.json"))
+      return folder / modules;
   }
-  throw Error("no_registry",
-              fmt::format("graphad's modules are not installed beside {}", folder.string()),
-              Error::Kind::failure);
+  return {};
+}
+
+Registry Registry::installed() {
+  const auto folder = modules_folder();
+  if (folder.empty()) {
+    throw Error("no_registry",
+                fmt::format("graphad's modules are not installed beside {}", own_folder().string()),
+                Error::Kind::failure);
+  }
+  Registry registry;
+  registry.load_file(folder / "graphad-registry.json");
+  return registry;
 }
 
 void Registry::load_file(const std::filesystem::path& file) {

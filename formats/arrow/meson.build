@@ -1,0 +1,8 @@
+formats_sources += files(
+  'decimals.cpp',
+  'export.cpp',
+  'field.cpp',
+  'files.cpp',
+  'load_module.cpp',
+  'source.cpp',
+)

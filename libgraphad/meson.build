@@ -9,6 +9,7 @@ numerics_sources = files(
   'src/support/random.cpp',
   'src/support/scaling.cpp',
   'src/support/statistics.cpp',
+  'src/support/wording.cpp',
 )
 subdir('src/graph')
 subdir('src/linalg')

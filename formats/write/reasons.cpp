@@ -1,36 +1,9 @@
 #include "formats/write/reasons.hpp"
 
 #include <array>
-#include <charconv>
 #include <cmath>
 
 namespace graphad {
-
-std::string figure_in_words(double figure) {
-  std::array<char, 32> digits{};
-  const double size = std::abs(figure);
-  if (!(size < 1e15) || (size < 99.95 && size != std::floor(size))) {
-    return {digits.data(),
-            std::to_chars(digits.begin(), digits.end(), figure, std::chars_format::general, 3).ptr};
-  }
-  std::string text(digits.data(),
-                   std::to_chars(digits.begin(), digits.end(), std::llround(figure)).ptr);
-  for (auto comma = std::ssize(text) - 3; comma > (figure < 0 ? 1 : 0); comma -= 3)
-    text.insert(comma, ",");
-  return text;
-}
-
-std::string duration_in_words(double seconds) {
-  constexpr std::array<std::pair<double, const char*>, 4> units{
-      {{1, " second"}, {60, " minute"}, {3600, " hour"}, {86400, " day"}}};
-  auto unit = units[0];
-  for (const auto& larger : units) {
-    if (seconds >= larger.first) unit = larger;
-  }
-  const double count = seconds / unit.first;
-  const double rounded = count < 10 ? std::round(count * 10) / 10 : std::round(count);
-  return figure_in_words(rounded) + unit.second + (rounded == 1 ? "" : "s");
-}
 
 Reasons::Reasons(Value scores) : scores_(std::move(scores)), why_(scores_.contributions()) {
   if (scores_.has("column.reason")) given_ = scores_.texts("column.reason");
@@ -46,16 +19,21 @@ Reasons::Reasons(Value scores) : scores_(std::move(scores)), why_(scores_.contri
 }
 
 std::vector<Reasons::Piece> Reasons::pieces_of(std::string_view phrase) {
-  static const std::array<Piece, 8> slots{{{"{value}", Slot::value},
+  static const std::array<Piece, 9> slots{{{"{value}", Slot::value},
                                            {"{value:percent}", Slot::value, Style::percent},
                                            {"{value:duration}", Slot::value, Style::duration},
                                            {"{typical}", Slot::typical},
                                            {"{typical:percent}", Slot::typical, Style::percent},
                                            {"{typical:duration}", Slot::typical, Style::duration},
                                            {"{other}", Slot::other},
-                                           {"{s}", Slot::plural}}};
+                                           {"{s}", Slot::plural},
+                                           {"{brace}", Slot::brace}}};
   std::vector<Piece> pieces(1);
   while (!phrase.empty()) {
+    const auto words = phrase.substr(0, phrase.find('{'));
+    pieces.back().words += words;
+    phrase.remove_prefix(words.size());
+    if (phrase.empty()) break;
     const auto* slot = std::ranges::find_if(
         slots, [&](const Piece& known) { return phrase.starts_with(known.words); });
     if (slot == slots.end()) {
@@ -77,6 +55,8 @@ void Reasons::append_piece(std::string& text, const Piece& piece, const Contribu
   if (piece.slot == Slot::none) return;
   if (piece.slot == Slot::other) {
     text += item.other < 0 ? "another row" : scores_.rows->ids[item.other];
+  } else if (piece.slot == Slot::brace) {
+    text += '{';
   } else if (piece.slot == Slot::plural) {
     if (item.value != 1) text += 's';
   } else if (piece.style == Style::percent) {

@@ -3,12 +3,9 @@
 
 #include <graphad/value.hpp>
 
-namespace graphad {
+#include "support/wording.hpp"
 
-/// For a reader: "41", "0.25", "12,346".
-[[nodiscard]] std::string figure_in_words(double figure);
-/// "40 minutes", "2.5 days".
-[[nodiscard]] std::string duration_in_words(double seconds);
+namespace graphad {
 
 /// Each row's reason: the step's own `column.reason` if it gave one, else its contributions in
 /// words, largest first. After the first, those with under a twentieth of the score are left out.
@@ -23,7 +20,7 @@ class Reasons {
   [[nodiscard]] std::string of(Index row) const;
 
  private:
-  enum class Slot { none, value, typical, other, plural };
+  enum class Slot { none, value, typical, other, plural, brace };
   enum class Style { plain, percent, duration };
   /// Words, and then a figure.
   struct Piece {

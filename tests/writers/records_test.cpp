@@ -44,6 +44,11 @@ TEST_CASE("figures are rounded for a reader") {
   CHECK(figure_in_words(99.99) == "100");
   CHECK(duration_in_words(3600) == "1 hour");
   CHECK(duration_in_words(216000) == "2.5 days");
+  CHECK(money_in_words(9860.4, "EUR") == "9,860 EUR");
+  CHECK(period_in_words(1741564800, 1741651199, true) == "on 10 March 2025");
+  CHECK(period_in_words(1741564800, 1742169600, true) == "from 10 to 17 March 2025");
+  CHECK(period_in_words(-1, 2678400, true) == "from 31 December 1969 to 1 February 1970");
+  CHECK(period_in_words(3, 9.5, false) == "from step 3 to 9.5");
 }
 
 TEST_CASE("a reason lists the largest contributions first, and leaves out slight ones") {

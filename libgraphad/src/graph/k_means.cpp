@@ -2,7 +2,8 @@
 
 #include <numeric>
 
-#include "graph/panel.hpp"
+#include "graph/neighbour_lists.hpp"
+#include "graph/packed_rows.hpp"
 #include "support/random.hpp"
 #include "support/statistics.hpp"
 
@@ -40,12 +41,12 @@ std::vector<std::int32_t> nearest_centres(ConstMatrix rows, ConstMatrix centres,
                                           const Workers& workers) {
   std::vector<std::int32_t> all(centres.rows);
   std::iota(all.begin(), all.end(), 0);
-  const Panel panel(centres, std::move(all), typical_values(centres));
+  const PackedRows packed(centres, std::move(all), typical_values(centres));
   Neighbours best = empty_neighbours(rows.rows, 1);
   workers.for_blocks(rows.rows, 384, [&](Block block) {
     std::vector<std::int32_t> chosen(block.end - block.begin);
     std::iota(chosen.begin(), chosen.end(), block.begin);
-    panel.offer(rows, chosen, best);
+    packed.scan(rows, chosen, best);
   });
   return std::move(best.index);
 }

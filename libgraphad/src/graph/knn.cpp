@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "graph/cells.hpp"
+#include "graph/inverted_file.hpp"
+#include "graph/neighbour_lists.hpp"
 #include "support/random.hpp"
 
 namespace graphad {
@@ -28,22 +29,22 @@ double recall_of(const Neighbours& found, const Neighbours& truth, Index skipped
 }
 
 /// With `own`, the queries are the reference rows, and each finds itself first.
-Neighbours search_cells(ConstMatrix queries, ConstMatrix reference, Index k, bool own,
+Neighbours search_index(ConstMatrix queries, ConstMatrix reference, Index k, bool own,
                         const Workers& workers, SearchLimits limits) {
   if (queries.rows == 0 || k == 0) return empty_neighbours(queries.rows, k);
-  const Cells cells(reference, k, workers);
-  if (reference.rows <= limits.exact_rows) return cells.search(queries, Cells::unlimited, workers);
+  const InvertedFile index(reference, k, workers);
+  if (reference.rows <= limits.exact_rows) return index.search(queries, InvertedFile::unlimited, workers);
 
   // Only the reference rows decide, so that a query's answer does not depend on its batch.
   const Matrix sample = sample_of(reference);
-  Neighbours truth = cells.compare_all(sample, workers);
+  Neighbours truth = index.brute_force(sample, workers);
   const Index budget = std::max(limits.budget, 40 * k);
   const double affordable = std::pow(double(limits.exact_rows), 2) / double(reference.rows);
-  if (cells.comparisons(sample, truth) <= std::max(affordable, double(budget))) {
-    return cells.search(queries, Cells::unlimited, workers);
+  if (index.comparisons(sample, truth) <= std::max(affordable, double(budget))) {
+    return index.search(queries, InvertedFile::unlimited, workers);
   }
-  Neighbours found = cells.search(queries, budget, workers);
-  if (!own) truth = cells.compare_all(sample_of(queries), workers);
+  Neighbours found = index.search(queries, budget, workers);
+  if (!own) truth = index.brute_force(sample_of(queries), workers);
   found.exact = false;
   found.recall = recall_of(found, truth, own ? 1 : 0);
   return found;
@@ -71,14 +72,14 @@ void drop_own_rows(Neighbours& found) {
 Neighbours nearest_neighbours(ConstMatrix rows, Index k, const Workers& workers,
                               SearchLimits limits) {
   if (rows.rows < 2 || k == 0) return empty_neighbours(rows.rows, 0);
-  Neighbours found = search_cells(rows, rows, std::min(k + 1, rows.rows), true, workers, limits);
+  Neighbours found = search_index(rows, rows, std::min(k + 1, rows.rows), true, workers, limits);
   drop_own_rows(found);
   return found;
 }
 
 Neighbours nearest_among(ConstMatrix queries, ConstMatrix reference, Index k,
                          const Workers& workers, SearchLimits limits) {
-  return search_cells(queries, reference, std::min(k, reference.rows), false, workers, limits);
+  return search_index(queries, reference, std::min(k, reference.rows), false, workers, limits);
 }
 
 }  // namespace graphad

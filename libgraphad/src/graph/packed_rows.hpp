@@ -1,43 +1,41 @@
-// The inner loop of the neighbour search.
+// The brute-force part of the neighbour search: filter in single precision, refine in double.
 #pragma once
 
 #include "graph/knn.hpp"
 
 namespace graphad {
 
-/// Lists of k empty places, each at an infinite distance.
-[[nodiscard]] Neighbours empty_neighbours(Index rows, Index k);
-
 /// Some rows of a matrix, laid out so that a query is compared with many at a time.
 ///
 /// They are held in single precision, about an origin nearby, and give a lower bound on each
 /// distance. Where that leaves an order in doubt, rows are measured again in double precision, so
-/// rounding never changes an answer. The matrix must outlive the panel.
-class Panel {
+/// rounding never changes an answer. The matrix must outlive this.
+class PackedRows {
  public:
-  Panel() = default;
-  Panel(ConstMatrix reference, std::vector<std::int32_t> members, std::span<const double> origin);
+  PackedRows() = default;
+  PackedRows(ConstMatrix reference, std::vector<std::int32_t> members,
+             std::span<const double> origin);
 
   [[nodiscard]] Index size() const { return std::ssize(members_); }
 
   /// Enters the members into the lists of the chosen queries. Of two rows at one distance, the
   /// earlier is the nearer. Squared distances may be too small by the factor `slack`.
-  void offer(ConstMatrix queries, std::span<const std::int32_t> chosen, Neighbours& best) const;
-  /// Where the reference rows are the queries: offers two panels' members to each other, at the
+  void scan(ConstMatrix queries, std::span<const std::int32_t> chosen, Neighbours& best) const;
+  /// Where the reference rows are the queries: scans two sets of members for each other, at the
   /// cost of one direction.
-  void exchange(const Panel& other, Neighbours& best) const;
+  void scan_both_ways(const PackedRows& other, Neighbours& best) const;
   [[nodiscard]] static double slack(Index columns);
-  /// Makes the distances of full lists exact, whichever panels of the matrix filled them.
-  void settle(ConstMatrix queries, std::span<const std::int32_t> chosen, Neighbours& best) const;
+  /// Makes the distances of full lists exact, whichever rows of the matrix filled them.
+  void refine(ConstMatrix queries, std::span<const std::int32_t> chosen, Neighbours& best) const;
 
   /// Calls `take` for each chosen query, with a close lower bound on its squared distance to each
   /// member.
   using TakeBounds = std::function<void(std::int32_t query, std::span<const double> bounds)>;
-  void bound(ConstMatrix queries, std::span<const std::int32_t> chosen,
-             const TakeBounds& take) const;
+  void lower_bounds(ConstMatrix queries, std::span<const std::int32_t> chosen,
+                    const TakeBounds& take) const;
 
  private:
-  struct Tile;
+  struct Scan;
 
   ConstMatrix reference_;
   std::vector<std::int32_t> members_;

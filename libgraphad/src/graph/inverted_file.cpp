@@ -1,4 +1,4 @@
-#include "graph/cells.hpp"
+#include "graph/inverted_file.hpp"
 
 #include <bit>
 #include <cmath>
@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "graph/k_means.hpp"
+#include "graph/neighbour_lists.hpp"
 #include "support/random.hpp"
 #include "support/statistics.hpp"
 
@@ -65,25 +66,26 @@ Matrix place_centres(ConstMatrix rows, std::span<const std::int32_t> among,
 }
 
 /// Whether a cell could hold a row within `reach` of a query. That row is inside the cell's ball,
-/// and on the cell's side of the plane halfway to the query's home centre, which is `apart` away.
-bool could_hold(double to_cell2, double radius, double to_home2, double apart, double reach) {
+/// and on the cell's side of the plane halfway to the query's home centre, which is `centre_distance` away.
+bool could_hold(double to_cell2, double radius, double to_home2, double centre_distance, double reach) {
   constexpr double slack = 1 + 1e-9;
   return to_cell2 <=
-         slack * std::min(to_home2 + 2 * apart * reach, (reach + radius) * (reach + radius));
+         slack * std::min(to_home2 + 2 * centre_distance * reach, (reach + radius) * (reach + radius));
 }
 
 }  // namespace
 
 /// The search of some queries with one home cell.
-struct Cells::Visit {
-  struct Wish {
+struct InvertedFile::BatchSearch {
+  /// A cell that a query may have to scan.
+  struct Probe {
     double distance2;   // From the query to the cell's centre; a lower bound.
-    std::int32_t item;  // A place in `around`, or the query's among `chosen`.
+    std::int32_t item;  // A place in `nearby`, or the query's among `chosen`.
 
-    bool operator<(const Wish& other) const { return distance2 < other.distance2; }
+    bool operator<(const Probe& other) const { return distance2 < other.distance2; }
   };
 
-  const Cells& cells;
+  const InvertedFile& index;
   ConstMatrix queries;
   std::span<const std::int32_t> chosen;
   std::int32_t home;
@@ -91,25 +93,25 @@ struct Cells::Visit {
   Index budget;
   Neighbours& best;
 
-  double slack = Panel::slack(queries.columns);
-  std::vector<std::int32_t> around{};  // The other cells, from the nearest.
-  std::vector<double> apart{}, radius{}, to_home2{};
+  double slack = PackedRows::slack(queries.columns);
+  std::vector<std::int32_t> nearby{};  // The other cells, from the nearest.
+  std::vector<double> centre_distance{}, radius{}, to_home2{};
 
-  void look_around() {
+  void rank_cells() {
     std::vector<std::pair<double, std::int32_t>> others;
-    for (std::int32_t cell = 0; cell < cells.centres_.rows; ++cell) {
+    for (std::int32_t cell = 0; cell < index.centres_.rows; ++cell) {
       if (cell == home || std::ranges::binary_search(partners, cell)) continue;
-      others.emplace_back(squared_distance(cells.centres_.row(home), cells.centres_.row(cell)),
+      others.emplace_back(squared_distance(index.centres_.row(home), index.centres_.row(cell)),
                           cell);
     }
     std::ranges::sort(others);
-    Index rows = cells.panels_[home].size();
+    Index rows = index.lists_[home].size();
     for (const auto& [distance2, cell] : others) {
-      if (rows >= budget && std::ssize(around) >= cells_within_budget) break;
-      rows += cells.panels_[cell].size();
-      around.push_back(cell);
-      apart.push_back(std::sqrt(distance2));
-      radius.push_back(cells.radius_[cell]);
+      if (rows >= budget && std::ssize(nearby) >= cells_within_budget) break;
+      rows += index.lists_[cell].size();
+      nearby.push_back(cell);
+      centre_distance.push_back(std::sqrt(distance2));
+      radius.push_back(index.radius_[cell]);
     }
   }
 
@@ -118,56 +120,56 @@ struct Cells::Visit {
   }
 
   /// The cells that could help a query, or the nearest of them that fill its budget.
-  void wish(std::span<const double> bounds, double own2, double reach,
-            std::vector<Wish>& wishes) const {
-    const auto size_of = [&](const Wish& one) { return cells.panels_[around[one.item]].size(); };
-    Index room = budget - std::min(cells.panels_[home].size(), budget / 2);
-    wishes.clear();
+  void choose_probes(std::span<const double> bounds, double own2, double reach,
+            std::vector<Probe>& probes) const {
+    const auto size_of = [&](const Probe& one) { return index.lists_[nearby[one.item]].size(); };
+    Index room = budget - std::min(index.lists_[home].size(), budget / 2);
+    probes.clear();
     for (std::int32_t place = 0; place < std::ssize(bounds); ++place) {
-      if (room <= 0 && bounds[place] >= wishes.front().distance2) continue;
-      if (!could_hold(bounds[place], radius[place], own2, apart[place], reach)) continue;
-      wishes.push_back({bounds[place], place});
+      if (room <= 0 && bounds[place] >= probes.front().distance2) continue;
+      if (!could_hold(bounds[place], radius[place], own2, centre_distance[place], reach)) continue;
+      probes.push_back({bounds[place], place});
       if (budget == unlimited) continue;
-      room -= size_of(wishes.back());
-      std::ranges::push_heap(wishes, std::less());
-      while (room + size_of(wishes.front()) <= 0) {
-        room += size_of(wishes.front());
-        std::ranges::pop_heap(wishes, std::less());
-        wishes.pop_back();
+      room -= size_of(probes.back());
+      std::ranges::push_heap(probes, std::less());
+      while (room + size_of(probes.front()) <= 0) {
+        room += size_of(probes.front());
+        std::ranges::pop_heap(probes, std::less());
+        probes.pop_back();
       }
     }
   }
 
   void run() {
-    const auto origin = cells.centres_.row(home);
-    look_around();
+    const auto origin = index.centres_.row(home);
+    rank_cells();
 
-    std::vector<std::vector<Wish>> visitors(around.size());
-    std::vector<Wish> wishes;
-    Panel(cells.centres_, around, origin)
-        .bound(queries, chosen, [&](std::int32_t query, std::span<const double> bounds) {
+    std::vector<std::vector<Probe>> probes_of_cell(nearby.size());
+    std::vector<Probe> probes;
+    PackedRows(index.centres_, nearby, origin)
+        .lower_bounds(queries, chosen, [&](std::int32_t query, std::span<const double> bounds) {
           const auto item = std::int32_t(to_home2.size());
           to_home2.push_back(squared_distance(queries.row(query), origin));
-          wish(bounds, to_home2.back(), reach_of(query), wishes);
-          for (const auto [distance2, place] : wishes) visitors[place].push_back({distance2, item});
+          choose_probes(bounds, to_home2.back(), reach_of(query), probes);
+          for (const auto [distance2, place] : probes) probes_of_cell[place].push_back({distance2, item});
         });
 
-    std::vector<std::int32_t> coming;
-    for (std::size_t place = 0; place < around.size(); ++place) {
-      coming.clear();
-      for (const auto [distance2, item] : visitors[place]) {
-        const double reach = reach_of(chosen[item]);  // It has shrunk since the wish.
-        if (could_hold(distance2, radius[place], to_home2[item], apart[place], reach)) {
-          coming.push_back(chosen[item]);
+    std::vector<std::int32_t> probing;
+    for (std::size_t place = 0; place < nearby.size(); ++place) {
+      probing.clear();
+      for (const auto [distance2, item] : probes_of_cell[place]) {
+        const double reach = reach_of(chosen[item]);  // It has shrunk since the probe was chosen.
+        if (could_hold(distance2, radius[place], to_home2[item], centre_distance[place], reach)) {
+          probing.push_back(chosen[item]);
         }
       }
-      if (!coming.empty()) cells.panels_[around[place]].offer(queries, coming, best);
+      if (!probing.empty()) index.lists_[nearby[place]].scan(queries, probing, best);
     }
-    cells.panels_[home].settle(queries, chosen, best);
+    index.lists_[home].refine(queries, chosen, best);
   }
 };
 
-Cells::Cells(ConstMatrix reference, Index k, const Workers& workers)
+InvertedFile::InvertedFile(ConstMatrix reference, Index k, const Workers& workers)
     : reference_(reference), k_(k) {
   const auto kept = without_spare_copies(reference, k, workers);
   centres_ = place_centres(reference, kept, workers);
@@ -175,7 +177,7 @@ Cells::Cells(ConstMatrix reference, Index k, const Workers& workers)
 
   std::vector<std::vector<std::int32_t>> members(centres_.rows);
   for (const std::int32_t row : kept) members[home_[row]].push_back(row);
-  panels_.resize(centres_.rows);
+  lists_.resize(centres_.rows);
   radius_.resize(centres_.rows);
   workers.for_each(centres_.rows, [&](Index cell) {
     double largest = 0;
@@ -183,11 +185,11 @@ Cells::Cells(ConstMatrix reference, Index k, const Workers& workers)
       largest = std::max(largest, squared_distance(reference.row(row), centres_.row(cell)));
     }
     radius_[cell] = std::sqrt(largest);
-    panels_[cell] = Panel(reference, std::move(members[cell]), centres_.row(cell));
+    lists_[cell] = PackedRows(reference, std::move(members[cell]), centres_.row(cell));
   });
 }
 
-Neighbours Cells::search(ConstMatrix queries, Index budget, const Workers& workers) const {
+Neighbours InvertedFile::search(ConstMatrix queries, Index budget, const Workers& workers) const {
   const bool same = queries.data == reference_.data && queries.rows == reference_.rows;
   const auto homes = same ? home_ : nearest_centres(queries, centres_, workers);
   std::vector<std::vector<std::int32_t>> at_home(centres_.rows);
@@ -202,18 +204,18 @@ Neighbours Cells::search(ConstMatrix queries, Index budget, const Workers& worke
   }
   Neighbours best = empty_neighbours(queries.rows, k_);
   workers.for_each(std::ssize(groups), [&](Index group) {
-    panels_[homes[groups[group].front()]].offer(queries, groups[group], best);
+    lists_[homes[groups[group].front()]].scan(queries, groups[group], best);
   });
   std::vector<std::vector<std::int32_t>> partners(centres_.rows);
-  if (same && budget == unlimited) partners = exchange_close_cells(best, workers);
+  if (same && budget == unlimited) partners = join_close_cells(best, workers);
   workers.for_each(std::ssize(groups), [&](Index group) {
     const std::int32_t home = homes[groups[group].front()];
-    Visit{*this, queries, groups[group], home, partners[home], budget, best}.run();
+    BatchSearch{*this, queries, groups[group], home, partners[home], budget, best}.run();
   });
   return best;
 }
 
-std::vector<std::vector<std::int32_t>> Cells::exchange_close_cells(Neighbours& best,
+std::vector<std::vector<std::int32_t>> InvertedFile::join_close_cells(Neighbours& best,
                                                                    const Workers& workers) const {
   std::vector<std::vector<double>> reaches(centres_.rows);
   for (Index row = 0; row < best.rows; ++row) {
@@ -239,24 +241,24 @@ std::vector<std::vector<std::int32_t>> Cells::exchange_close_cells(Neighbours& b
   for (const auto& entry : rounds) {
     const auto& round = entry.second;
     workers.for_each(std::ssize(round), [&](Index pair) {
-      panels_[round[pair].first].exchange(panels_[round[pair].second], best);
+      lists_[round[pair].first].scan_both_ways(lists_[round[pair].second], best);
     });
   }
   return partners;
 }
 
-Neighbours Cells::compare_all(ConstMatrix queries, const Workers& workers) const {
+Neighbours InvertedFile::brute_force(ConstMatrix queries, const Workers& workers) const {
   Neighbours best = empty_neighbours(queries.rows, k_);
   workers.for_blocks(queries.rows, 60, [&](Block block) {
     std::vector<std::int32_t> chosen(block.end - block.begin);
     std::iota(chosen.begin(), chosen.end(), block.begin);
-    for (const Panel& panel : panels_) panel.offer(queries, chosen, best);
-    panels_.front().settle(queries, chosen, best);
+    for (const PackedRows& packed : lists_) packed.scan(queries, chosen, best);
+    lists_.front().refine(queries, chosen, best);
   });
   return best;
 }
 
-double Cells::comparisons(ConstMatrix queries, const Neighbours& answer) const {
+double InvertedFile::comparisons(ConstMatrix queries, const Neighbours& answer) const {
   const auto homes = nearest_centres(queries, centres_);
   Index total = 0;
   for (Index query = 0; query < queries.rows; ++query) {
@@ -267,7 +269,7 @@ double Cells::comparisons(ConstMatrix queries, const Neighbours& answer) const {
     for (Index cell = 0; cell < centres_.rows; ++cell) {
       if (could_hold(squared_distance(row, centres_.row(cell)), radius_[cell], to_home2,
                      std::sqrt(squared_distance(home, centres_.row(cell))), reach)) {
-        total += panels_[cell].size();
+        total += lists_[cell].size();
       }
     }
   }

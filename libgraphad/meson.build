@@ -4,6 +4,7 @@ private_include = include_directories('include', 'src')
 numerics_sources = files(
   'src/support/classes.cpp',
   'src/support/column_test.cpp',
+  'src/support/column_reasons.cpp',
   'src/support/known_ids.cpp',
   'src/support/parallel.cpp',
   'src/support/random.cpp',

@@ -128,7 +128,7 @@ void Classifier::judge(Index row, std::span<const double> signal, const SparseCo
 
   auto weights =
       dictionary.column_weights(codes.atoms_of(place), positive >= 0 ? positive : likeliest);
-  reasons.explain(row, signal, weights);
+  reasons.explain_product(row, signal, weights);
 }
 
 LabelledRows LabelledRows::of(std::span<const std::int32_t> label) {
@@ -144,7 +144,7 @@ LabelledRows LabelledRows::of(std::span<const std::int32_t> label) {
 Matrix classify_table(const Call& call, const Signals& signals, WritableArrays& output) {
   const auto folds = call.learning() ? fit_classifiers(call, signals) : std::vector<HeldOutFold>();
   const auto whole = Classifier::load(call.model());
-  const auto reasons = ColumnReasons::of(call, output);
+  const ColumnReasons reasons(call, call.input("features").features(), output);
   const auto workers = workers_of(call);
   Matrix support(signals.size(), whole.dictionary.classes());
 

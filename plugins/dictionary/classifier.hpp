@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plugins/dictionary/label_consistent.hpp"
-#include "plugins/dictionary/reasons.hpp"
+#include "support/column_reasons.hpp"
 #include "plugins/dictionary/signals.hpp"
 
 namespace graphad::dictionary {

@@ -1,7 +1,7 @@
 #include "plugins/dictionary/error_scores.hpp"
 
 #include "linalg/lanes.hpp"
-#include "plugins/dictionary/reasons.hpp"
+#include "support/column_reasons.hpp"
 
 namespace graphad::dictionary {
 namespace {
@@ -31,7 +31,7 @@ void write_error_scores(const Call& call, const Signals& signals,
   for (const auto atoms : dictionaries) coders.emplace_back(atoms, sparsity);
   auto scores = call.output("scores");
   const auto score = scores.add_vector("score", signals.size());
-  const auto reasons = ColumnReasons::of(call, scores);
+  const ColumnReasons reasons(call, call.input("features").features(), scores);
 
   signals.for_blocks(workers_of(call), [&](Index first, ConstMatrix block) {
     Matrix directions(block.rows, block.columns);
@@ -43,7 +43,7 @@ void write_error_scores(const Call& call, const Signals& signals,
       }
     }
     for (Index i = 0; i < block.rows; ++i) {
-      reasons.explain(first + i, block.row(i), directions.row(i));
+      reasons.explain_product(first + i, block.row(i), directions.row(i));
     }
   });
 }

@@ -12,7 +12,6 @@ sources = files(
   'learn_dictionary.cpp',
   'module.cpp',
   'online.cpp',
-  'reasons.cpp',
   'select.cpp',
   'signals.cpp',
   'sparse_code.cpp',

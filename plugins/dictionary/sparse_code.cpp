@@ -3,7 +3,7 @@
 #include "linalg/lanes.hpp"
 #include "linalg/separable_sbl.hpp"
 #include "plugins/dictionary/checks.hpp"
-#include "plugins/dictionary/reasons.hpp"
+#include "support/column_reasons.hpp"
 #include "plugins/dictionary/signals.hpp"
 #include "plugins/dictionary/steps.hpp"
 
@@ -128,7 +128,7 @@ void run_sparse_code(const Call& call) {
   auto scores = call.output("scores");
   const auto score = scores.add_vector("score", rows);
   const auto used = scores.add_vector<std::int32_t>("column.atoms", rows);
-  const auto reasons = ColumnReasons::of(call, scores);
+  const ColumnReasons reasons(call, call.input("features").features(), scores);
   const auto record = [&](Index row, std::span<const double> signal, const SparseCodes& codes,
                           Index i) {
     used[row] = codes.count[i];
@@ -138,7 +138,7 @@ void run_sparse_code(const Call& call) {
     std::vector<double> residual(signal.begin(), signal.end());
     coder.subtract(codes, i, residual);
     score[row] = lanes::normalise(residual.data(), std::ssize(residual));
-    reasons.explain(row, signal, residual);
+    reasons.explain_product(row, signal, residual);
   };
 
   const auto workers = workers_of(call);

@@ -1,7 +1,5 @@
 #include "plugins/ensemble/reasons.hpp"
 
-#include "support/statistics.hpp"
-
 namespace graphad::ensemble {
 
 std::int32_t Causes::add(std::string_view name, std::string_view phrase) {
@@ -51,24 +49,6 @@ void Tally::write(const Contributions& why, Index row) {
     why.offer(row, item);
   }
   items_.clear();
-}
-
-ColumnReasons::ColumnReasons(const Call& call, const FeaturesView& features, WritableArrays& scores)
-    : raw_(features.raw),
-      why_(add_contributions(scores, raw_.rows, features.columns, features.phrases)) {
-  if (call.learning()) call.model().put_vector("typical", typical_values(raw_));
-  typical_ = call.model().vector("typical", raw_.columns);
-}
-
-void ColumnReasons::explain(Index row, std::span<const double> parts) const {
-  double total = 0;
-  for (const double part : parts) total += std::max(part, 0.0);
-  double least = 0;  // That could still win a place.
-  for (std::int32_t j = 0; j < std::ssize(parts); ++j) {
-    if (!(parts[j] > least)) continue;
-    why_.offer(row, {j, parts[j] / total, raw_(row, j), typical_[j]});
-    least = why_.share(row, why_.width() - 1) * total;
-  }
 }
 
 }  // namespace graphad::ensemble

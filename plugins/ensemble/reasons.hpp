@@ -1,9 +1,10 @@
-// Contributions: made from the columns of a table, or merged from those of other values.
+// Contributions that are merged from those of other values.
 #pragma once
 
 #include <graphad/plugin.hpp>
 #include <unordered_map>
 
+#include "support/column_reasons.hpp"
 #include "support/matrix.hpp"
 
 namespace graphad::ensemble {
@@ -51,21 +52,6 @@ class Tally {
 
  private:
   std::vector<Contribution> items_;
-};
-
-/// Contributions for a score to which each column of a table adds a part.
-class ColumnReasons {
- public:
-  /// Keeps the typical values in the model, and throws Error if it has other columns.
-  ColumnReasons(const Call& call, const FeaturesView& features, WritableArrays& scores);
-
-  /// Shares go by the positive parts. Different rows may be given concurrently.
-  void explain(Index row, std::span<const double> parts) const;
-
- private:
-  ConstMatrix raw_;
-  std::span<const double> typical_;
-  Contributions why_;
 };
 
 }  // namespace graphad::ensemble

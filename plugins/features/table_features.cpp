@@ -12,37 +12,9 @@
 namespace graphad::features {
 namespace {
 
-/// The mean distance from the centre, which unlike a median is not 0 in a mostly empty column.
-/// The farthest values are drawn in first, so that a stray code such as 999999 cannot flatten it.
-double spread_about(double centre, std::vector<double> values) {
-  for (double& value : values) value = std::abs(value / 2 - centre / 2);  // Halves never overflow.
-  const auto count = double(values.size());
-  const double tail = quantile(values, 0.995);
-  std::erase(values, 0.0);
-  const double limit = std::max(tail, median(values));
-  double half = 0;
-  for (const double value : values) half += std::min(value, limit) / count;
-  return 2 * std::min(half, 1e307);
-}
-
-Scaling robust_scaling(ConstMatrix rows, const Workers& workers) {
-  Scaling scaling{std::vector<double>(rows.columns), std::vector<double>(rows.columns)};
-  workers.for_each(rows.columns, [&](Index j) {
-    auto values = take_column(rows, j);
-    scaling.mean[j] = median(values);
-    scaling.deviation[j] = spread_about(scaling.mean[j], std::move(values));
-  });
-  return scaling;
-}
-
-void compress(const Scaling& scaling, std::span<const double> row, std::span<double> compressed) {
-  scaling.apply(row, compressed);
-  for (double& value : compressed) value = value == 0 ? 0 : std::asinh(value);
-}
-
 PrincipalComponents components_of(const Call& call, const Scaling& scaling, ConstMatrix rows) {
   auto sample = take_rows(rows, Random(call.seed()).sample(rows.rows, 4096));
-  for (Index i = 0; i < sample.rows; ++i) compress(scaling, sample.row(i), sample.row(i));
+  for (Index i = 0; i < sample.rows; ++i) scaling.compress(sample.row(i), sample.row(i));
   return PrincipalComponents::fit(sample, call.integer("components"), call.seed(),
                                   workers_of(call));
 }
@@ -74,7 +46,7 @@ void write_components(const Call& call, const Scaling& scaling, const FeaturesVi
   workers_of(call).for_blocks(rows.rows, 64, [&](Block block) {
     Matrix centred(block.end - block.begin, rows.columns);
     for (Index i = 0; i < centred.rows; ++i) {
-      compress(scaling, rows.row(block.begin + i), centred.row(i));
+      scaling.compress(rows.row(block.begin + i), centred.row(i));
       lanes::add_scaled(centred.row(i).data(), -1, components.mean.data(), rows.columns);
     }
     const auto along = project(centred, components.axes);
@@ -96,7 +68,7 @@ void run_table_features(const Call& call) {
   const auto table = input.features();
   const auto rows = table.values;
   auto model = call.model();
-  if (call.learning()) robust_scaling(rows, workers_of(call)).save(model);
+  if (call.learning()) Scaling::fit_robust(rows, workers_of(call)).save(model);
   const auto scaling = Scaling::load(model, rows.columns);
   if (rows.columns > call.integer("widest")) {
     write_components(call, scaling, table);
@@ -109,7 +81,7 @@ void run_table_features(const Call& call) {
   output.put_matrix("raw", table.raw);
   const auto values = output.add_matrix("values", rows.rows, rows.columns);
   workers_of(call).for_blocks(rows.rows, 1024, [&](Block block) {
-    for (Index i = block.begin; i < block.end; ++i) compress(scaling, rows.row(i), values.row(i));
+    for (Index i = block.begin; i < block.end; ++i) scaling.compress(rows.row(i), values.row(i));
   });
 }
 

@@ -2,7 +2,25 @@
 
 #include <cmath>
 
+#include "support/statistics.hpp"
+
 namespace graphad {
+namespace {
+
+/// The mean distance from the centre, which unlike a median is not 0 in a mostly empty column.
+/// The farthest values are drawn in first, so that a stray code such as 999999 cannot flatten it.
+double spread_about(double centre, std::vector<double> values) {
+  for (double& value : values) value = std::abs(value / 2 - centre / 2);  // Halves never overflow.
+  const auto count = double(values.size());
+  const double tail = quantile(values, 0.995);
+  std::erase(values, 0.0);
+  const double limit = std::max(tail, median(values));
+  double half = 0;
+  for (const double value : values) half += std::min(value, limit) / count;
+  return 2 * std::min(half, 1e307);
+}
+
+}  // namespace
 
 Scaling Scaling::fit(ConstMatrix rows) {
   const Index p = rows.columns;
@@ -39,6 +57,16 @@ Scaling Scaling::fit(ConstMatrix rows) {
   return scaling;
 }
 
+Scaling Scaling::fit_robust(ConstMatrix rows, const Workers& workers) {
+  Scaling scaling{std::vector<double>(rows.columns), std::vector<double>(rows.columns)};
+  workers.for_each(rows.columns, [&](Index j) {
+    auto values = take_column(rows, j);
+    scaling.mean[j] = median(values);
+    scaling.deviation[j] = spread_about(scaling.mean[j], std::move(values));
+  });
+  return scaling;
+}
+
 void Scaling::apply(std::span<const double> row, std::span<double> scaled, double clip) const {
   for (std::size_t j = 0; j < row.size(); ++j) {
     scaled[j] = deviation[j] > 0 ? std::clamp((row[j] - mean[j]) / deviation[j], -clip, clip) : 0;
@@ -49,6 +77,11 @@ Matrix Scaling::apply(ConstMatrix rows, double clip) const {
   Matrix scaled(rows.rows, rows.columns);
   for (Index i = 0; i < rows.rows; ++i) apply(rows.row(i), scaled.row(i), clip);
   return scaled;
+}
+
+void Scaling::compress(std::span<const double> row, std::span<double> compressed) const {
+  apply(row, compressed);
+  for (double& value : compressed) value = value == 0 ? 0 : std::asinh(value);
 }
 
 void Scaling::save(WritableArrays& model, const std::string& prefix) const {

@@ -1,9 +1,9 @@
-#include "plugins/dictionary/reasons.hpp"
+#include "support/column_reasons.hpp"
 
 #include "support/parallel.hpp"
 #include "support/statistics.hpp"
 
-namespace graphad::dictionary {
+namespace graphad {
 namespace {
 
 /// Turns weights into the terms that may be reasons, and returns the sum of all positive terms.
@@ -21,14 +21,15 @@ GRAPHAD_VECTORISED double positive_terms(double* __restrict weights, const doubl
   return total;
 }
 
+std::span<const double> typical_in_model(const Call& call, ConstMatrix raw) {
+  if (call.learning()) call.model().put_vector("typical", typical_values(raw));
+  return call.model().vector("typical", raw.columns);
+}
+
 }  // namespace
 
-ColumnReasons ColumnReasons::of(const Call& call, WritableArrays& output) {
-  const auto features = call.input("features").features();
-  auto model = call.model();
-  if (call.learning()) model.put_vector("typical", typical_values(features.raw));
-  return {features, model.vector("typical", features.raw.columns), output};
-}
+ColumnReasons::ColumnReasons(const Call& call, const FeaturesView& features, WritableArrays& output)
+    : ColumnReasons(features, typical_in_model(call, features.raw), output) {}
 
 ColumnReasons::ColumnReasons(const FeaturesView& features, std::span<const double> typical,
                              WritableArrays& output)
@@ -36,7 +37,18 @@ ColumnReasons::ColumnReasons(const FeaturesView& features, std::span<const doubl
       typical_(typical),
       why_(add_contributions(output, raw_.rows, features.columns, features.phrases)) {}
 
-void ColumnReasons::explain(Index row, std::span<const double> signal,
+void ColumnReasons::explain(Index row, std::span<const double> parts) const {
+  double total = 0;
+  for (const double part : parts) total += std::max(part, 0.0);
+  double least = 0;  // That could still win a place.
+  for (std::int32_t j = 0; j < std::ssize(parts); ++j) {
+    if (!(parts[j] > least)) continue;
+    why_.offer(row, {j, parts[j] / total, raw_(row, j), typical_[j]});
+    least = why_.share(row, why_.width() - 1) * total;
+  }
+}
+
+void ColumnReasons::explain_product(Index row, std::span<const double> signal,
                             std::span<double> weights) const {
   const auto raw = raw_.row(row);
   const double total =
@@ -53,4 +65,4 @@ void ColumnReasons::explain(Index row, std::span<const double> signal,
   }
 }
 
-}  // namespace graphad::dictionary
+}  // namespace graphad

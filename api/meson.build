@@ -4,6 +4,7 @@ soversion = '0'
 api_library = static_library(
   'api',
   files('../cli/input_flags.cpp', 'request.cpp', 'result.cpp', 'runs.cpp', 'steps.cpp'),
+  files('graph.cpp', 'graph_arguments.cpp'),
   dependencies: jobs,
   gnu_symbol_visibility: 'inlineshidden',
 )

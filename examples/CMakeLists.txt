@@ -18,6 +18,9 @@ find_package(Eigen3 REQUIRED)
 add_executable(score_eigen score_eigen.cpp)
 target_link_libraries(score_eigen graphad::graphad Eigen3::Eigen)
 
+add_executable(solve_laplacian solve_laplacian.cpp)
+target_link_libraries(solve_laplacian graphad::graphad Boost::boost Eigen3::Eigen)
+
 foreach(source far_from_mean.cpp money_kept.c)
   get_filename_component(name ${source} NAME_WE)
   add_library(${name} MODULE ${source})

@@ -5,6 +5,11 @@ graphad = dependency('graphad', fallback: 'graphad')
 executable('score_file', 'score_file.cpp', dependencies: graphad)
 executable('score_boost', 'score_boost.cpp', dependencies: [graphad, dependency('boost')])
 executable('score_eigen', 'score_eigen.cpp', dependencies: [graphad, dependency('eigen3')])
+executable(
+  'solve_laplacian',
+  'solve_laplacian.cpp',
+  dependencies: [graphad, dependency('boost'), dependency('eigen3')],
+)
 
 # The same program with graphad and its modules inside.
 executable('score_file_static', 'score_file.cpp', dependencies: dependency('graphad-static'))

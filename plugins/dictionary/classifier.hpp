@@ -2,8 +2,8 @@
 #pragma once
 
 #include "plugins/dictionary/label_consistent.hpp"
-#include "support/column_reasons.hpp"
 #include "plugins/dictionary/signals.hpp"
+#include "support/column_reasons.hpp"
 
 namespace graphad::dictionary {
 

@@ -3,9 +3,9 @@
 #include "linalg/lanes.hpp"
 #include "linalg/separable_sbl.hpp"
 #include "plugins/dictionary/checks.hpp"
-#include "support/column_reasons.hpp"
 #include "plugins/dictionary/signals.hpp"
 #include "plugins/dictionary/steps.hpp"
+#include "support/column_reasons.hpp"
 
 namespace graphad::dictionary {
 namespace {

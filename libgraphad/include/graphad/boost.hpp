@@ -3,8 +3,10 @@
 
 #include <boost/graph/graph_traits.hpp>
 #include <boost/graph/properties.hpp>
+#include <boost/property_map/property_map.hpp>
 #include <boost/range/iterator_range.hpp>
 #include <graphad/frame.hpp>
+#include <graphad/graph.hpp>
 
 namespace graphad {
 
@@ -36,6 +38,23 @@ template <class Graph, class WeightMap>
   auto data = data_of(graph);
   add_edge_column(data, "weight", graph, weights);
   return data;
+}
+
+/// The symmetric adjacency matrix of a graph with a vertex index, as `to_csr` in graph.hpp makes
+/// it.
+template <class Graph, class WeightMap = boost::static_property_map<double>>
+  requires requires(const Graph& graph) { num_vertices(graph); }
+[[nodiscard]] CsrMatrix to_csr(const Graph& graph, const WeightMap& weights = WeightMap(1)) {
+  const auto index = get(boost::vertex_index, graph);
+  std::vector<std::int32_t> sources;
+  std::vector<std::int32_t> targets;
+  std::vector<double> values;
+  for (const auto edge : boost::make_iterator_range(edges(graph))) {
+    sources.push_back(std::int32_t(get(index, source(edge, graph))));
+    targets.push_back(std::int32_t(get(index, target(edge, graph))));
+    values.push_back(double(weights[edge]));
+  }
+  return to_csr(GraphView{Index(num_vertices(graph)), false, sources, targets, values});
 }
 
 }  // namespace graphad

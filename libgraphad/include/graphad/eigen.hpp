@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Eigen/SparseCore>
+#include <graphad/graph.hpp>
 #include <graphad/graphad.hpp>
 
 namespace graphad {
@@ -48,6 +49,50 @@ template <class Derived>
   Eigen::SparseMatrix<double> matrix(value.row_count(), value.row_count());
   matrix.setFromTriplets(entries.begin(), entries.end());
   return matrix;
+}
+
+/// A copy of a square matrix, entry for entry.
+template <class Derived>
+[[nodiscard]] CsrMatrix to_csr(const Eigen::SparseMatrixBase<Derived>& matrix) {
+  if (matrix.rows() != matrix.cols()) throw Error("bad_argument", "matrix: must be square");
+  Eigen::SparseMatrix<double, Eigen::RowMajor, Index> rows;
+  rows = matrix.derived().template cast<double>();
+  rows.makeCompressed();
+  return {{rows.outerIndexPtr(), rows.outerIndexPtr() + rows.rows() + 1},
+          {rows.innerIndexPtr(), rows.innerIndexPtr() + rows.nonZeros()},
+          {rows.valuePtr(), rows.valuePtr() + rows.nonZeros()}};
+}
+
+[[nodiscard]] inline Eigen::SparseMatrix<double> sparse_of(const CsrMatrix& csr) {
+  std::vector<Eigen::Triplet<double>> entries;
+  entries.reserve(csr.value.size());
+  for (int row = 0; row < csr.size(); ++row) {
+    for (Index entry = csr.start[row]; entry < csr.start[row + 1]; ++entry) {
+      entries.emplace_back(row, csr.column[entry], csr.value[entry]);
+    }
+  }
+  Eigen::SparseMatrix<double> matrix(csr.size(), csr.size());
+  matrix.setFromTriplets(entries.begin(), entries.end());
+  return matrix;
+}
+
+[[nodiscard]] inline Eigen::MatrixXd dense_of(const NodeValues& result) {
+  return Eigen::Map<const detail::EigenRows>(result.values.data(), result.rows, result.columns);
+}
+
+template <class Derived>
+[[nodiscard]] CsrMatrix knn_adjacency(const Eigen::DenseBase<Derived>& points,
+                                      const KnnOptions& options = {}, const Context& context = {}) {
+  const detail::EigenRows rows = points.derived().template cast<double>();
+  return knn_adjacency({rows.data(), rows.rows(), rows.cols()}, options, context);
+}
+
+template <class Derived>
+[[nodiscard]] NodeValues solve(const LaplacianSolver& solver,
+                               const Eigen::DenseBase<Derived>& right,
+                               const Context& context = {}) {
+  const detail::EigenRows rows = right.derived().template cast<double>();
+  return solver.solve({rows.data(), rows.rows(), rows.cols()}, context);
 }
 
 }  // namespace graphad

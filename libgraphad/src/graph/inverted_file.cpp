@@ -66,11 +66,12 @@ Matrix place_centres(ConstMatrix rows, std::span<const std::int32_t> among,
 }
 
 /// Whether a cell could hold a row within `reach` of a query. That row is inside the cell's ball,
-/// and on the cell's side of the plane halfway to the query's home centre, which is `centre_distance` away.
-bool could_hold(double to_cell2, double radius, double to_home2, double centre_distance, double reach) {
+/// and on the cell's side of the plane halfway to the query's home centre.
+bool could_hold(double to_cell2, double radius, double to_home2, double centre_distance,
+                double reach) {
   constexpr double slack = 1 + 1e-9;
-  return to_cell2 <=
-         slack * std::min(to_home2 + 2 * centre_distance * reach, (reach + radius) * (reach + radius));
+  return to_cell2 <= slack * std::min(to_home2 + 2 * centre_distance * reach,
+                                      (reach + radius) * (reach + radius));
 }
 
 }  // namespace
@@ -121,7 +122,7 @@ struct InvertedFile::BatchSearch {
 
   /// The cells that could help a query, or the nearest of them that fill its budget.
   void choose_probes(std::span<const double> bounds, double own2, double reach,
-            std::vector<Probe>& probes) const {
+                     std::vector<Probe>& probes) const {
     const auto size_of = [&](const Probe& one) { return index.lists_[nearby[one.item]].size(); };
     Index room = budget - std::min(index.lists_[home].size(), budget / 2);
     probes.clear();
@@ -151,7 +152,8 @@ struct InvertedFile::BatchSearch {
           const auto item = std::int32_t(to_home2.size());
           to_home2.push_back(squared_distance(queries.row(query), origin));
           choose_probes(bounds, to_home2.back(), reach_of(query), probes);
-          for (const auto [distance2, place] : probes) probes_of_cell[place].push_back({distance2, item});
+          for (const auto [distance2, place] : probes)
+            probes_of_cell[place].push_back({distance2, item});
         });
 
     std::vector<std::int32_t> probing;
@@ -215,8 +217,8 @@ Neighbours InvertedFile::search(ConstMatrix queries, Index budget, const Workers
   return best;
 }
 
-std::vector<std::vector<std::int32_t>> InvertedFile::join_close_cells(Neighbours& best,
-                                                                   const Workers& workers) const {
+std::vector<std::vector<std::int32_t>> InvertedFile::join_close_cells(
+    Neighbours& best, const Workers& workers) const {
   std::vector<std::vector<double>> reaches(centres_.rows);
   for (Index row = 0; row < best.rows; ++row) {
     reaches[home_[row]].push_back(best.distances2(row).back());

@@ -28,7 +28,7 @@ class InvertedFile {
   /// Compares in full, once for both, the cells that are too close for much of either to be ruled
   /// out. Returns each cell's partners.
   std::vector<std::vector<std::int32_t>> join_close_cells(Neighbours& best,
-                                                              const Workers& workers) const;
+                                                          const Workers& workers) const;
 
   ConstMatrix reference_;
   Index k_;

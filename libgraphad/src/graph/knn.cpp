@@ -33,7 +33,8 @@ Neighbours search_index(ConstMatrix queries, ConstMatrix reference, Index k, boo
                         const Workers& workers, SearchLimits limits) {
   if (queries.rows == 0 || k == 0) return empty_neighbours(queries.rows, k);
   const InvertedFile index(reference, k, workers);
-  if (reference.rows <= limits.exact_rows) return index.search(queries, InvertedFile::unlimited, workers);
+  if (reference.rows <= limits.exact_rows)
+    return index.search(queries, InvertedFile::unlimited, workers);
 
   // Only the reference rows decide, so that a query's answer does not depend on its batch.
   const Matrix sample = sample_of(reference);

@@ -53,6 +53,17 @@ struct PackSolver {
 
 }  // namespace
 
+SolveReport solve_preconditioned(const Csr& graph, const ApproximateCholesky& factor,
+                                 const Systems& system, const Workers& workers) {
+  const auto degrees = weighted_degrees(graph);
+  const PackSolver solver{graph, system, degrees, &factor, workers};
+  SolveReport report;
+  for (Index first = 0; first < system.columns; first += widest_pack) {
+    report.include(solver.solve(first, system.columns));
+  }
+  return report;
+}
+
 SolveReport solve_iteratively(const Csr& graph, const Systems& systems, const Workers& workers) {
   const auto degrees = weighted_degrees(graph);
   const Index total = systems.count * systems.columns;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <graphad/plugin.hpp>
 
+#include "linalg/approximate_cholesky.hpp"
 #include "linalg/sparse_cholesky.hpp"
 
 namespace graphad {
@@ -63,41 +64,58 @@ Solution solve_and_refine(const Csr& graph, std::span<const double> shift, Const
   return solution;
 }
 
-std::optional<Solution> try_factor(const Csr& graph, std::span<const double> shift,
-                                   ConstMatrix right, SolverChoice choice, bool invert,
-                                   const Workers& workers) {
+struct Factored {
+  std::unique_ptr<SparseCholesky> factor;
+  Solution solution;
+};
+
+/// A factor that has solved for `right`. `unasked` limits the choice `automatic`.
+std::optional<Factored> try_factor(const Csr& graph, std::span<const double> shift,
+                                   ConstMatrix right, SolverChoice choice,
+                                   const FactorBudget& unasked, const Workers& workers) {
   if (choice == SolverChoice::iterative) return std::nullopt;
-  if (right.flat().empty()) return Solution{Matrix(right), {}, std::vector<double>(right.rows)};
+  if (right.flat().empty()) {
+    return Factored{nullptr, {Matrix(right), {}, std::vector<double>(right.rows)}};
+  }
 
   const bool asked = choice == SolverChoice::cholesky;
   const auto decline = [&](const char* code, const std::string& why) {
     if (asked) throw Error(code, why + R"(; set "solver" to "auto" or "iterative")");
     return std::nullopt;
   };
-  const FactorBudget& unasked = invert ? budget_for_inverting : budget_for_solving;
   const FactorBudget& budget = asked ? budget_on_request : unasked;
   if (graph.entries() > budget.graph_entries) {
     return decline("factor_too_large",
                    fmt::format("the graph has {} edges, and a Cholesky factor is limited to {}",
                                graph.entries() / 2, budget.graph_entries / 2));
   }
-  SparseCholesky factor(graph, shift);
-  if (factor.operations() > budget.operations || factor.entries() > budget.factor_entries) {
+  auto factor = std::make_unique<SparseCholesky>(graph, shift);
+  if (factor->operations() > budget.operations || factor->entries() > budget.factor_entries) {
     return decline("factor_too_large",
                    fmt::format("the Cholesky factor would take {:.1f} GB and {:.1e} operations",
-                               factor.entries() * 8e-9, factor.operations()));
+                               factor->entries() * 8e-9, factor->operations()));
   }
   workers.poll();
-  if (factor.factorise()) {
-    Solution solution = solve_and_refine(graph, shift, right, factor);
-    if (solution.report.converged()) {
-      if (invert) solution.returning = std::move(factor).returning_weights(workers);
-      return solution;
-    }
+  if (factor->factorise()) {
+    Solution solution = solve_and_refine(graph, shift, right, *factor);
+    if (solution.report.converged()) return Factored{std::move(factor), std::move(solution)};
   }
   return decline("singular_system",
                  "the Cholesky factorisation failed, as some nodes are all but cut off from every "
                  "label");
+}
+
+/// Its solutions go to `values`. All three must outlive it.
+Systems one_system(std::span<const double> shift, ConstMatrix right, Matrix& values) {
+  return {
+      .columns = right.columns,
+      .shift = [shift](Index) { return std::vector(shift.begin(), shift.end()); },
+      .right = [right](Index, Index column) { return take_column(right, column); },
+      .take =
+          [&values](Index, Index column, std::span<const double> x) {
+            for (Index i = 0; i < values.rows; ++i) values(i, column) = x[i];
+          },
+  };
 }
 
 }  // namespace
@@ -127,27 +145,49 @@ void SolveReport::tell(const Call& call) const {
 
 Solution solve(const Csr& graph, std::span<const double> shift, ConstMatrix right,
                SolverChoice choice, const Workers& workers) {
-  if (auto exact = try_factor(graph, shift, right, choice, false, workers)) {
-    return std::move(*exact);
+  if (auto exact = try_factor(graph, shift, right, choice, budget_for_solving, workers)) {
+    return std::move(exact->solution);
   }
   Solution solution{Matrix(right.rows, right.columns), {}};
-  const Systems one{
-      .columns = right.columns,
-      .shift = [&](Index) { return std::vector(shift.begin(), shift.end()); },
-      .right = [&](Index, Index column) { return take_column(right, column); },
-      .take =
-          [&](Index, Index column, std::span<const double> x) {
-            for (Index i = 0; i < right.rows; ++i) solution.values(i, column) = x[i];
-          },
-  };
-  solution.report = solve_iteratively(graph, one, workers);
+  solution.report = solve_iteratively(graph, one_system(shift, right, solution.values), workers);
   return solution;
 }
 
 std::optional<Solution> solve_by_factor(const Csr& graph, std::span<const double> shift,
                                         ConstMatrix right, SolverChoice choice,
                                         const Workers& workers) {
-  return try_factor(graph, shift, right, choice, true, workers);
+  auto exact = try_factor(graph, shift, right, choice, budget_for_inverting, workers);
+  if (!exact) return std::nullopt;
+  if (exact->factor)
+    exact->solution.returning = std::move(*exact->factor).returning_weights(workers);
+  return std::move(exact->solution);
+}
+
+FactoredSystem::FactoredSystem(Csr graph, std::vector<double> shift, SolverChoice choice,
+                               const Workers& workers)
+    : graph_(std::move(graph)), shift_(std::move(shift)) {
+  // The shifts' solution is all ones, the direction in which the matrix is nearest to singular.
+  const ConstMatrix trial{shift_.data(), nodes(), 1};
+  if (auto exact = try_factor(graph_, shift_, trial, choice, budget_for_inverting, workers)) {
+    exact_ = std::move(exact->factor);
+  } else if (nodes() > 0) {
+    approximate_ = std::make_unique<ApproximateCholesky>(graph_, shift_, workers);
+  }
+}
+
+FactoredSystem::~FactoredSystem() = default;
+
+Solution FactoredSystem::solve(ConstMatrix right, const Workers& workers) const {
+  workers.poll();
+  if (right.flat().empty()) return {Matrix(right), {}};
+  if (exact_) {
+    const std::scoped_lock lock(exact_in_use_);
+    return solve_and_refine(graph_, shift_, right, *exact_);
+  }
+  Solution solution{Matrix(right.rows, right.columns), {}};
+  solution.report = solve_preconditioned(graph_, *approximate_,
+                                         one_system(shift_, right, solution.values), workers);
+  return solution;
 }
 
 }  // namespace graphad

@@ -2,6 +2,8 @@
 // weights. Shifts are non-negative, and each component needs a positive one.
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <optional>
 
 #include "graph/csr.hpp"
@@ -9,7 +11,9 @@
 
 namespace graphad {
 
+class ApproximateCholesky;
 class Call;
+class SparseCholesky;
 
 enum class SolverChoice : std::uint8_t { automatic, cholesky, iterative };
 
@@ -52,6 +56,27 @@ struct Solution {
                                                       ConstMatrix right, SolverChoice choice,
                                                       const Workers& workers = {});
 
+/// One system, factorised once for right-hand sides that come later: exactly where
+/// `solve_by_factor` would, and otherwise approximately, to precondition conjugate gradients.
+class FactoredSystem {
+ public:
+  FactoredSystem(Csr graph, std::vector<double> shift, SolverChoice choice, const Workers& workers);
+  FactoredSystem(const FactoredSystem&) = delete;
+  FactoredSystem& operator=(const FactoredSystem&) = delete;
+  ~FactoredSystem();
+
+  [[nodiscard]] Index nodes() const { return graph_.nodes(); }
+  /// Safe side by side.
+  [[nodiscard]] Solution solve(ConstMatrix right, const Workers& workers) const;
+
+ private:
+  Csr graph_;
+  std::vector<double> shift_;
+  std::unique_ptr<SparseCholesky> exact_;
+  std::unique_ptr<ApproximateCholesky> approximate_;
+  mutable std::mutex exact_in_use_;  ///< CHOLMOD solves in a workspace of the factor's.
+};
+
 /// Systems on one graph that differ in their shifts, such as the folds of a cross-validation.
 /// They are asked for and handed back a column at a time, from any thread, so few are in memory.
 struct Systems {
@@ -66,5 +91,8 @@ struct Systems {
 /// by the diagonal while that converges quickly, and otherwise by an approximate Cholesky factor.
 SolveReport solve_iteratively(const Csr& graph, const Systems& systems,
                               const Workers& workers = {});
+/// The same for one system whose approximate factor is at hand.
+SolveReport solve_preconditioned(const Csr& graph, const ApproximateCholesky& factor,
+                                 const Systems& system, const Workers& workers);
 
 }  // namespace graphad

@@ -49,7 +49,7 @@ void ColumnReasons::explain(Index row, std::span<const double> parts) const {
 }
 
 void ColumnReasons::explain_product(Index row, std::span<const double> signal,
-                            std::span<double> weights) const {
+                                    std::span<double> weights) const {
   const auto raw = raw_.row(row);
   const double total =
       positive_terms(weights.data(), signal.data(), raw.data(), typical_.data(), raw_.columns);

@@ -7,6 +7,7 @@ families = [
   'features',
   'harmonic',
   'patterns',
+  'payments',
   'separable',
 ]
 

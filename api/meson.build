@@ -1,13 +1,12 @@
 soversion = '0'
 
-# The options are the command's flags, so the library reads the same list of them.
 api_library = static_library(
   'api',
-  files('../cli/input_flags.cpp', 'request.cpp', 'result.cpp', 'runs.cpp', 'steps.cpp'),
-  files('graph.cpp', 'graph_arguments.cpp'),
+  files('commands.cpp', 'graph.cpp', 'graph_arguments.cpp', 'result.cpp', 'steps.cpp'),
   dependencies: jobs,
   gnu_symbol_visibility: 'inlineshidden',
 )
+api = declare_dependency(link_with: api_library, dependencies: jobs)
 installed_modules = files('installed_modules.cpp')
 if get_option('python')
   subdir_done()

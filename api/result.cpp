@@ -1,20 +1,21 @@
-#include "api/result.hpp"
-
 #include <fmt/core.h>
 
-#include "api/request.hpp"
+#include "api/calls.hpp"
+#include "api/client.hpp"
+#include "formats/findings/tables.hpp"
+#include "formats/sink/text_lines.hpp"
 #include "jobs/outputs.hpp"
 
 namespace graphad {
 
 struct Result::State {
-  Config config;
-  Finished finished;
+  Json configuration;  ///< Its task, input and output.
+  Findings findings;
   std::vector<std::int32_t> listed{};
   std::vector<std::int32_t> ranks{};
 
   [[nodiscard]] const Ranking& ranking() const {
-    if (finished.findings.ranking) return *finished.findings.ranking;
+    if (findings.ranking) return *findings.ranking;
     throw Error("no_scores", "no step of this run gives scores; add one that does");
   }
   /// The same, once the row is known to exist.
@@ -24,9 +25,10 @@ struct Result::State {
   }
 };
 
-Result result_of(Config config, Finished finished) {
-  Result::State state{std::move(config), std::move(finished)};
-  if (const auto& ranking = state.finished.findings.ranking) {
+Result result_of(const Request& request, Findings findings) {
+  Result::State state{findings.configuration ? *findings.configuration : request.arguments,
+                      std::move(findings)};
+  if (const auto& ranking = state.findings.ranking) {
     for (Index item = 0; item < ranking->listed(); ++item) {
       state.listed.push_back(ranking->order[ranking->position(item)]);
     }
@@ -57,32 +59,77 @@ std::string_view Result::verdict(Index row) const { return state_->ranking(row).
 const Value& Result::scores() const { return state_->ranking().scores; }
 
 const Value& Result::value(const std::string& name) const {
-  const auto& values = state_->finished.values;
+  const auto& values = state_->findings.values;
   if (const auto found = values.find(name); found != values.end()) return found->second;
   throw Error(
       "unknown_value",
       fmt::format("this run did not keep \"{}\"; name it in the option \"keep-value\"", name));
 }
 
-std::string Result::summary() const { return pretty(*state_->finished.findings.summary); }
-
-std::string Result::configuration() const {
-  return pretty(*state_->finished.findings.configuration);
+std::string Result::summary() const {
+  return pretty(state_->findings.summary ? *state_->findings.summary : Json::object());
 }
+
+std::string Result::configuration() const { return pretty(state_->configuration); }
 
 void Result::write(const Options& outputs, const Context& context) const {
   for (const char* name : {"top", "keep-value"}) {
     if (outputs.contains(name)) refuse_config(name, "give it to the run itself", "bad_arguments");
   }
-  auto config = state_->config;
-  config.output = request_of(Json::object(), {}, outputs, output_options).config.output;
-  if (config.output.contains("scores") || config.output.contains("report")) std::ignore = scores();
-  if (config.output.contains("patterns") && !state_->finished.findings.patterns) {
+  auto declared = Json::array();
+  for (const auto& option : command_table()["detect"]["options"]) {
+    if (option["key"].get<std::string>().starts_with("/output/")) declared.push_back(option);
+  }
+  auto arguments = arguments_of(outputs, declared);
+  for (const char* key : {"/task", "/input", "/output/top"}) {
+    const Json::json_pointer at(key);
+    if (state_->configuration.contains(at)) arguments[at] = state_->configuration[at];
+  }
+  const auto config = Config::of(Json::object(), {}, "", arguments);
+  if (config.output.contains("scores")) std::ignore = table_of(*this);
+  if (config.output.contains("report")) std::ignore = scores();
+  if (config.output.contains("patterns")) std::ignore = table_of(*this, "patterns");
+  Monitor monitor(context);
+  Outputs(config).write(state_->findings, monitor);
+}
+
+OutputTable table_of(const Result& result, const std::string& name) {
+  const auto& findings = state_of(result)->findings;
+  if (name.empty() && findings.table) return *findings.table;
+  if (!name.empty() && name != "patterns") {
+    const auto& value = result.value(name);
+    if (is_table(value.type)) return value_table(value);
+    throw Error("wrong_type", fmt::format("a value of type {} is no table", value.type));
+  }
+  if (name.empty()) std::ignore = result.scores();
+  if (!name.empty() && !findings.patterns) {
     refuse_config("patterns", "this run did not look for any; give the option to the run itself",
                   "nothing_to_write");
   }
-  Monitor monitor(context);
-  Outputs(config).write(state_->finished, monitor);
+  auto table = name.empty() ? ranks_table(findings) : patterns_table(findings);
+  table.owner = state_of(result);
+  return table;
+}
+
+bool has_scores(const Result& result) { return state_of(result)->findings.ranking.has_value(); }
+
+bool has_unsaved_rows(const Result& result) {
+  const auto& state = *state_of(result);
+  const auto output = state.configuration.value("output", Json::object());
+  const bool piped =
+      std::any_of(output.begin(), output.end(), [&](const Json& path) { return path == "-"; });
+  return (state.findings.ranking || state.findings.table) && !output.contains("scores") &&
+         !output.contains("model") && (!piped || output.value("truth", "") == "-");
+}
+
+std::string plain_cell(const OutputTable::Column& column, Index row) {
+  return cell_text(column, row);
+}
+
+void write_standard_output(std::string_view text) {
+  OutputFile out("-");
+  out.write(text);
+  out.commit();
 }
 
 }  // namespace graphad

@@ -12,8 +12,8 @@ int main(int argc, char** argv) try {
   if (argc != 3) throw std::invalid_argument("usage: load_graph FILE THREADS");
   Monitor monitor({.threads = std::stoi(argv[2])});
   const auto loaded = load_input(complete_input({{"graph", argv[1]}}, {}, "input"), monitor);
-  if (!loaded.graph) throw std::logic_error("no graph");
-  const auto csr = csr_of(loaded.graph->graph(), Direction::out, monitor.workers());
+  if (loaded.find("graph") == nullptr) throw std::logic_error("no graph");
+  const auto csr = csr_of(loaded.find("graph")->graph(), Direction::out, monitor.workers());
   fmt::print("{} {} {}\n", csr.nodes(), csr.entries(),
              std::reduce(csr.weight.begin(), csr.weight.end()));
 } catch (const std::exception& error) {

@@ -1,73 +1,25 @@
-// Commands and their flags are data: parsing, help and the manual all derive from it.
+// The program: a client of api/ that parses flags and shows results.
 #pragma once
 
-#include <graphad/context.hpp>
-#include <graphad/registry.hpp>
-#include <string>
-#include <vector>
-
-#include "host/json_fwd.hpp"
+#include "api/client.hpp"
 
 namespace graphad::cli {
 
-struct Flag {
-  enum Kind {
-    text,
-    texts,  ///< May repeat; gives a list.
-    count,  ///< A whole number, 0 or more.
-    on,     ///< Takes no value; gives true.
-    off,    ///< Takes no value; gives false.
-  };
-
-  std::string names;    ///< "-o,--output"; or "GRAPH" for an argument without a flag.
-  std::string pointer;  ///< Where its value goes in the arguments, as a JSON pointer.
-  Kind kind = text;
-  std::string value{};  ///< How help writes the value, such as "FILE".
-  std::string help{};
-  bool required = false;
-};
-
-/// The value of a flag of the kind `count`. Throws Error if it is not one.
-[[nodiscard]] std::uint64_t count_in(const Flag& flag, const std::string& text);
-
-struct FlagGroup {
-  std::string title;
-  std::vector<Flag> flags;
-};
-
-/// What a command is given. "input", "output" and "seed" in `arguments` are as in a configuration.
+/// What the command line says.
 struct Invocation {
-  const Json& arguments;
-  Context context;
-
-  /// Ours, and what --registry and --plugin add.
-  [[nodiscard]] Registry registry() const;
-  [[nodiscard]] std::string text(const char* key) const;
-  [[nodiscard]] std::vector<std::string> texts(const char* key) const;
-  [[nodiscard]] bool has(const char* key) const;
+  std::string command;
+  Options options;  ///< For the library.
+  Json own;         ///< The options of the client, each at its key.
 };
 
-struct Command {
-  std::string name;
-  std::string summary;
-  std::vector<std::string> examples;
-  std::vector<FlagGroup> groups;
-  void (*run)(const Invocation&);
-};
+/// Nothing if it has printed the help or the version. Throws Error for a mistake.
+[[nodiscard]] std::optional<Invocation> parse_arguments(int argc, const char* const* argv);
 
-[[nodiscard]] const std::vector<Command>& commands();
-
-[[nodiscard]] std::vector<FlagGroup> input_flags();
-
-void run_detect(const Invocation& invocation);
-void run_audit(const Invocation& invocation);
-void run_config(const Invocation& invocation);
-void run_score(const Invocation& invocation);
-void run_stream(const Invocation& invocation);
-void run_inspect(const Invocation& invocation);
-void run_evaluate(const Invocation& invocation);
-void run_plugins(const Invocation& invocation);
-void run_generate(const Invocation& invocation);
+/// A terminal gets the top of the rows that no file has taken, and a pipe all of them as CSV.
+void show_rows(const Invocation& invocation, const Result& result, const Context& context);
+void show_facts(const Invocation& invocation, const Result& result);
+void show_measures(const Invocation& invocation, const Result& result);
+void show_steps(const Invocation& invocation, const Result& result);
 
 /// Parses the arguments, runs the command, prints any error and returns the exit status.
 int run_program(int argc, const char* const* argv);

@@ -1,21 +1,15 @@
-#include "jobs/evaluate.hpp"
+
 
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "host/json.hpp"
 
 namespace graphad::cli {
 
-void run_evaluate(const Invocation& invocation) {
-  Monitor monitor(invocation.context);
-  const auto top =
-      std::min<std::uint64_t>(invocation.arguments.value("top", std::uint64_t{0}), INT32_MAX);
-  const auto measured = evaluate(invocation.text("scores"), invocation.text("truth"),
-                                 invocation.text("positive"), Index(top), monitor);
-  if (invocation.has("json")) return print(pretty(measured));
-
+void show_measures(const Invocation& invocation, const Result& result) {
+  if (invocation.own.contains("json")) return print(result.summary());
+  const auto measured = Json::parse(result.summary());
   const auto figure = [](const Json& number) {
     return fmt::format("{:.4f}", number.get<double>());
   };

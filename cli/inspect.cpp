@@ -1,35 +1,12 @@
 #include <fmt/format.h>
 
-#include <boost/pending/disjoint_sets.hpp>
-
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "formats/model_file.hpp"
-#include "host/json.hpp"
-#include "jobs/input/load.hpp"
 
 namespace graphad::cli {
 namespace {
 
 using FactLines = std::vector<std::vector<std::string>>;
-
-/// What a run does not need to know, and so does not pay for.
-void add_structure(const GraphView& graph, Json& facts) {
-  boost::disjoint_sets_with_storage<> components(graph.nodes);
-  std::vector<bool> linked(graph.nodes);
-  Index loops = 0;
-  for (Index edge = 0; edge < graph.edges(); ++edge) {
-    components.union_set(std::size_t(graph.source[edge]), std::size_t(graph.target[edge]));
-    linked[graph.source[edge]] = linked[graph.target[edge]] = true;
-    loops += graph.source[edge] == graph.target[edge] ? 1 : 0;
-  }
-  std::vector<Index> sizes(graph.nodes);
-  for (std::size_t node = 0; node < sizes.size(); ++node) ++sizes[components.find_set(node)];
-  facts["components"] = graph.nodes - std::ranges::count(sizes, 0);
-  facts["largest_component"] = sizes.empty() ? 0 : std::ranges::max(sizes);
-  facts["isolated_nodes"] = std::count(linked.begin(), linked.end(), false);
-  facts["self_loops"] = loops;
-}
 
 std::string fact_in_words(const Json& fact) {
   if (fact.is_string()) return fact.get<std::string>();
@@ -89,24 +66,11 @@ void print_facts(Json facts) {
 
 }  // namespace
 
-void run_inspect(const Invocation& invocation) {
-  Monitor monitor(invocation.context);
-  const auto input =
-      complete_input(invocation.arguments.value("input", Json::object()), {}, "/input");
-  const auto paths = input.value("/graph/path"_json_pointer, std::vector<std::string>{});
-  if (paths.size() == 1 && is_model_file(paths[0]))
-    return print(pretty(*read_model_file(paths[0]).header));
-
-  const auto loaded = load_input(input, monitor);
-  auto facts = *loaded.description;
-  if (loaded.graph) add_structure(loaded.graph->graph(), facts);
-  if (!invocation.has("json")) return print_facts(std::move(facts));
-
-  facts["warnings"] = Json::array();
-  for (const auto& [code, message] : monitor.warnings()) {
-    facts["warnings"].push_back({{"code", code}, {"message", message}});
-  }
-  print(pretty(facts));
+void show_facts(const Invocation& invocation, const Result& result) {
+  auto facts = Json::parse(result.summary());
+  if (invocation.own.contains("json") || !facts.contains("files")) return print(result.summary());
+  facts.erase("warnings");
+  print_facts(std::move(facts));
 }
 
 }  // namespace graphad::cli

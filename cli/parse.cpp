@@ -1,71 +1,79 @@
-#include "cli/parse.hpp"
-
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "host/json.hpp"
-#include "jobs/version.hpp"
 
 namespace graphad::cli {
 namespace {
 
-Json value_of(const Flag& flag, const std::vector<std::string>& given) {
-  if (flag.kind == Flag::on || flag.kind == Flag::off) return flag.kind == Flag::on;
-  if (flag.kind == Flag::texts) return given;
-  const auto& text = given.back();
-  if (flag.kind == Flag::text) return text;
-  return count_in(flag, text);
-}
+bool has_flag(const Json& option) { return option.value("only", "") != "library"; }
 
-const CLI::Option* add_flag(CLI::App& app, const Flag& flag, const std::string& group) {
-  if (flag.kind == Flag::on || flag.kind == Flag::off) {
-    return app.add_flag(flag.names)->description(flag.help)->group(group)->disable_flag_override();
-  }
-  auto* option = app.add_option(flag.names)->description(flag.help)->type_name(flag.value);
-  option->group(group)->required(flag.required);
-  if (flag.kind == Flag::texts) {
+void add_flag(CLI::App& app, const Json& declared) {
+  const std::string flag = declared["flag"];
+  const bool is_switch = declared["type"] == "boolean";
+  auto* option = is_switch ? app.add_flag(flag)->disable_flag_override() : app.add_option(flag);
+  option->description(declared["help"])->group(declared["group"]);
+  if (is_switch) return;
+  option->type_name(declared.value("value", ""))->required(declared.value("required", false));
+  if (declared["type"] == "strings" && !declared.value("once", false)) {
     option->take_all();
     if (option->get_positional()) option->expected(-1)->allow_extra_args();
   }
-  return option;
 }
 
-[[noreturn]] void refuse_extra(const std::string& extra, const Command* command) {
-  std::vector<std::string> known;
-  if (command == nullptr) {
-    for (const auto& each : commands()) known.push_back(each.name);
-    refuse_config(extra, "unknown command; " + suggest(extra, known), "bad_arguments");
+[[noreturn]] void refuse_extra(const std::string& extra, const std::string& command) {
+  if (command.empty()) {
+    refuse_config(extra, "unknown command; " + suggest(extra, keys_of(command_table())),
+                  "bad_arguments");
   }
-  for (const auto& group : command->groups) {
-    for (const auto& flag : group.flags)
-      known.push_back(flag.names.substr(flag.names.find(',') + 1));
+  std::vector<std::string> known;
+  for (const auto& option : command_table()[command]["options"]) {
+    const std::string flag = option["flag"];
+    if (has_flag(option)) known.push_back(flag.substr(flag.find(',') + 1));
   }
   const auto hint = suggest(extra, known);
   refuse_config(extra,
-                fmt::format("`graphad {}` does not take this; {}", command->name,
+                fmt::format("`graphad {}` does not take this; {}", command,
                             hint.starts_with("did") ? hint : "see --help"),
                 "bad_arguments");
 }
 
+Invocation invocation_of(const CLI::App& parsed) {
+  Invocation invocation{parsed.get_name()};
+  const auto& declared = command_table()[invocation.command]["options"];
+  Options own;
+  for (const auto& option : declared) {
+    if (!has_flag(option)) continue;
+    const std::string flag = option["flag"];
+    auto texts = parsed.get_option(flag.substr(flag.find(',') + 1))->results();
+    if (option["type"] == "boolean" && !texts.empty()) texts = {"true"};
+    auto& into = option.value("only", "") == "client" ? own : invocation.options;
+    for (const auto& text : texts) into.emplace(option["name"], text);
+  }
+  invocation.own = arguments_of(own, declared);
+  return invocation;
+}
+
 }  // namespace
 
-const Command* parse_arguments(int argc, const char* const* argv, Json& arguments) {
+std::optional<Invocation> parse_arguments(int argc, const char* const* argv) {
   CLI::App app("Finds the accounts, schemes and labels worth a look, with reasons.", "graphad");
-  app.set_version_flag("--version", fmt::format("graphad {}", version_text));
+  app.set_version_flag("--version", fmt::format("graphad {}", version()));
   app.require_subcommand(0, 1)->allow_extras();
   app.get_formatter()->column_width(30);
   app.footer("Start with `graphad detect payments.csv`. Each command has its own --help.");
-  std::vector<std::pair<const Flag*, const CLI::Option*>> options;
-  for (const auto& command : commands()) {
-    auto* sub = app.add_subcommand(command.name, command.summary)->group("Commands");
+
+  for (const auto& [name, command] : command_table().items()) {
+    auto* sub = app.add_subcommand(name, command["summary"])->group("Commands");
+    // CLI11 compares each new flag with all before it, so only a command that is named gets any.
+    if (std::find(argv, argv + argc, name) == argv + argc) continue;
     std::string examples = "Examples:";
-    for (const auto& example : command.examples) examples += "\n  " + example;
+    for (const auto& example : command["examples"]) (examples += "\n  ") += example;
     sub->footer(examples);
-    for (const auto& group : command.groups) {
-      for (const auto& flag : group.flags)
-        options.emplace_back(&flag, add_flag(*sub, flag, group.title));
+    for (const auto& option : command["options"]) {
+      if (has_flag(option)) add_flag(*sub, option);
     }
   }
 
@@ -75,27 +83,18 @@ const Command* parse_arguments(int argc, const char* const* argv, Json& argument
     std::ostringstream text;
     app.exit(request, text);
     print(text.str());
-    return nullptr;
+    return {};
   } catch (const CLI::ParseError& error) {
     refuse_config("arguments", std::string(error.what()) + "; see --help", "bad_arguments");
   }
-  const auto chosen = app.get_subcommands();
-  const auto* command =
-      chosen.empty() ? nullptr
-                     : &*std::ranges::find(commands(), chosen[0]->get_name(), &Command::name);
-  for (const auto& extra : app.remaining(true)) {
-    if (extra != "--") refuse_extra(extra, command);
-  }
-  if (command == nullptr) print(app.help());
 
-  for (const auto& [flag, option] : options) {
-    if (option->count() == 0) continue;
-    const Json::json_pointer pointer(flag->pointer);
-    if (arguments.contains(pointer))
-      refuse_config(flag->names, "contradicts another flag", "bad_arguments");
-    arguments[pointer] = value_of(*flag, option->results());
+  const auto chosen = app.get_subcommands();
+  for (const auto& extra : app.remaining(true)) {
+    if (extra != "--") refuse_extra(extra, chosen.empty() ? "" : chosen[0]->get_name());
   }
-  return command;
+  if (!chosen.empty()) return invocation_of(*chosen[0]);
+  print(app.help());
+  return {};
 }
 
 }  // namespace graphad::cli

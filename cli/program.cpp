@@ -1,10 +1,11 @@
+#include <unistd.h>
+
 #include <atomic>
 #include <csignal>
 #include <graphad/error.hpp>
 
-#include "cli/parse.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "host/json.hpp"
 
 namespace graphad::cli {
 namespace {
@@ -31,6 +32,7 @@ Context context_of(const Json& arguments) {
   if (!arguments.contains("quiet")) {
     context.on_warning = [](const Warning& warning) { tell("warning: " + warning.message); };
     context.on_progress = show_progress;
+    if (isatty(STDERR_FILENO) != 0) context.on_note = tell;
   }
   return context;
 }
@@ -41,31 +43,42 @@ int report_error(const Error& error) {
   return error.kind() == Error::Kind::input ? 2 : 1;
 }
 
-}  // namespace
-
-Registry Invocation::registry() const {
+/// Ours, and what --registry and --plugin add. Loading modules takes time, so a command that takes
+/// neither flag gets no steps.
+Registry registry_of(const Invocation& invocation) {
+  const auto& options = command_table()[invocation.command]["options"];
+  const auto loads = [](const Json& option) { return option["name"] == "plugin"; };
+  if (std::none_of(options.begin(), options.end(), loads)) return {};
   auto registry = Registry::installed();
-  for (const auto& module : texts("plugin")) registry.load_module(module);
-  for (const auto& file : texts("registry")) registry.load_file(file);
+  for (const std::string file : invocation.own.value("plugin", Json::array()))
+    registry.load_module(file);
+  for (const std::string file : invocation.own.value("registry", Json::array()))
+    registry.load_file(file);
   return registry;
 }
 
-std::string Invocation::text(const char* key) const { return arguments.value(key, ""); }
-
-std::vector<std::string> Invocation::texts(const char* key) const {
-  return require_texts(arguments.value(key, Json::array()), key);
+void run_and_show(const Invocation& invocation) {
+  static const std::map<std::string, void (*)(const Invocation&, const Result&)> own_views{
+      {"evaluate", show_measures},
+      {"inspect", show_facts},
+      {"plugins", show_steps},
+  };
+  const auto context = context_of(invocation.own);
+  const auto result =
+      run_command(invocation.command, {}, invocation.options, context, registry_of(invocation));
+  if (invocation.options.contains("print-config")) return print(result.configuration());
+  const auto view = own_views.find(invocation.command);
+  view == own_views.end() ? show_rows(invocation, result, context)
+                          : view->second(invocation, result);
 }
 
-bool Invocation::has(const char* key) const { return arguments.contains(key); }
+}  // namespace
 
 int run_program(int argc, const char* const* argv) {
   catch_signals();
   int status = 0;
   try {
-    auto arguments = Json::object();
-    if (const auto* command = parse_arguments(argc, argv, arguments)) {
-      command->run({arguments, context_of(arguments)});
-    }
+    if (const auto invocation = parse_arguments(argc, argv)) run_and_show(*invocation);
   } catch (const Error& error) {
     status = report_error(error);
   } catch (const std::bad_alloc&) {

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <clocale>
 #include <cstdio>
 #include <cwchar>
 
-#include "formats/write/output_file.hpp"
-#include "support/stopwatch.hpp"
+#include "api/client.hpp"
 
 namespace graphad::cli {
 namespace {
@@ -58,7 +58,7 @@ std::string wrapped(std::string_view text, int indent, int width) {
   return lines;
 }
 
-const Stopwatch since_start;
+const auto program_start = std::chrono::steady_clock::now();
 double bar_drawn_at = 0;  // 0: there is no bar on the screen.
 
 }  // namespace
@@ -77,9 +77,7 @@ std::string printable(std::string_view text) {
 
 void print(std::string_view text) {
   clear_progress();
-  OutputFile out("-");
-  out.write(text);
-  out.commit();
+  write_standard_output(text);
 }
 
 void tell(std::string_view line) {
@@ -89,7 +87,8 @@ void tell(std::string_view line) {
 
 void show_progress(std::string_view stage, double fraction) {
   static const bool watched = isatty(STDERR_FILENO) != 0;
-  const double now = since_start.seconds();
+  const double now =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - program_start).count();
   if (!watched || now < 0.5 || (fraction >= 0 && now < bar_drawn_at + 0.1)) return;
   bar_drawn_at = now;
   auto line = fmt::format("\r\x1b[K{:5.1f} s  {:<24.24}", now, printable(stage));

@@ -1,11 +1,12 @@
 formats_needs = [host, dependency('expat'), dependency('zlib')]
 formats_sources = files('model_file.cpp')
 subdir('arrow')
+subdir('findings')
 subdir('read')
 subdir('report')
 subdir('sniff')
 subdir('source')
-subdir('write')
+subdir('sink')
 
 formats_library = static_library(
   'formats',

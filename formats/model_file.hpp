@@ -5,7 +5,7 @@
 #include <graphad/value.hpp>
 #include <map>
 
-#include "formats/write/output_file.hpp"
+#include "formats/sink/output_file.hpp"
 #include "host/json_fwd.hpp"
 
 namespace graphad {

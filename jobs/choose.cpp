@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "jobs/method_steps.hpp"
 #include "jobs/presets.hpp"
 
 namespace graphad {
@@ -12,42 +13,10 @@ namespace {
 
 std::string name_of_step(const Json& step) { return step.value("as", step.at("use")); }
 
-/// Appends a fragment that works on the finished scores, and on the graph and labels of the input.
-void append_fragment(Json& steps, const std::string& fragment, const Loaded& loaded,
-                     const Registry& registry) {
-  Plan plan(inputs_in(loaded), 0);
-  for (const auto& step : steps) plan.add(step, registry, "the step " + name_of_step(step));
-  if (plan.last("scores") == nullptr || plan.last("scores")->rows != "input") return;
-  const auto enabled = registry.names();
-  for (auto step : preset_steps(fragment)) {
-    if (std::ranges::count(enabled, step["use"].get<std::string>()) == 0) continue;
-    for (const auto& port : find_step(registry, step["use"], fragment)->inputs) {
-      if (step["from"].contains(port.name)) continue;
-      if (port.type == "scores") step["from"][port.name] = plan.last("scores")->name;
-      if (port.type == "graph") step["from"][port.name] = "input.graph";
-      if (port.type == "labels") {
-        step["from"][port.name] = loaded.labels.empty() ? Json() : Json("input.labels");
-      }
-    }
-    plan.add(step, registry, fragment);
-    steps.push_back(std::move(step));
-  }
-}
-
-/// Sets a parameter in every step that has it.
-void set_everywhere(Json& steps, const char* parameter, const Json& value,
-                    const Registry& registry) {
-  for (auto& step : steps) {
-    if (find_step(registry, step["use"], "preset")->parameters().contains(parameter)) {
-      step["with"][parameter] = value;
-    }
-  }
-}
-
 }  // namespace
 
-double parse_window(const std::string& text, bool dated) {
-  const auto place = "--window " + text;
+double parse_duration(const std::string& text, bool dated, std::string_view flag) {
+  const auto place = fmt::format("{} {}", flag, text);
   double length = 0;
   const auto* end = std::from_chars(text.data(), text.data() + text.size(), length).ptr;
   const std::string unit(end, text.data() + text.size());
@@ -91,36 +60,34 @@ void check_names(const Choice& choice, const Registry& registry) {
   if (!choice.preset.empty() && !choice.method.empty()) {
     refuse_config("--preset and --method", "each chooses the steps; give one of them");
   }
-  if (!choice.preset.empty()) std::ignore = preset_steps(choice.preset);
+  if (!choice.preset.empty()) Presets(registry).require(choice.preset);
   if (!choice.method.empty()) std::ignore = find_step(registry, choice.method, "--method");
 }
 
-Json choose_steps(const Choice& choice, const Config& config, const Loaded& loaded,
+Json chosen_steps(const Choice& choice, const Presets& presets, const Dataset& dataset,
                   const Registry& registry) {
-  check_names(choice, registry);
-  if (!loaded.graph && (config.output.contains("patterns") || !choice.window.empty())) {
-    refuse_config("--patterns and --window", "need a graph of transactions as input");
+  if (!choice.method.empty()) {
+    return method_steps(choice.method, dataset, presets.situation().audit, registry);
   }
-  auto steps =
-      !choice.method.empty()
-          ? method_steps(choice.method, loaded, config.audit, registry)
-          : preset_steps(choice.preset.empty() ? preset_for(loaded, config.audit) : choice.preset);
-  if (loaded.graph) {
-    if (config.output.contains("patterns") || (config.output.contains("report") && !config.audit)) {
-      append_fragment(steps, "patterns", loaded, registry);
+  const Json include{{"include", choice.preset.empty() ? "default" : choice.preset}};
+  return presets.expand(Json::array({include}), {}, "");
+}
+
+void set_window(Json& steps, const std::string& text, const Dataset& dataset,
+                const Registry& registry) {
+  if (dataset.find("graph") == nullptr) {
+    refuse_config("--window", "needs a graph of transactions as input");
+  }
+  const auto graph = dataset.find("graph")->graph();
+  if (graph.time.empty()) {
+    refuse_config("--window", "the input has no times; name their column with --time");
+  }
+  const double window = parse_duration(text, graph.dated, "--window");
+  for (auto& step : steps) {
+    if (find_step(registry, step["use"], "--window")->parameters().contains("window")) {
+      step["with"]["window"] = window;
     }
-    if (!config.audit) append_fragment(steps, "cases", loaded, registry);
   }
-  if (!choice.window.empty()) {
-    const auto graph = loaded.graph->graph();
-    if (graph.time.empty()) {
-      refuse_config("--window", "the input has no times; name their column with --time");
-    }
-    set_everywhere(steps, "window", parse_window(choice.window, graph.dated), registry);
-  }
-  if (config.top() > 0) set_everywhere(steps, "alerts", config.top(), registry);
-  for (const auto& assignment : choice.set) set_parameter(steps, assignment, registry);
-  return steps;
 }
 
 }  // namespace graphad

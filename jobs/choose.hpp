@@ -5,6 +5,8 @@
 
 namespace graphad {
 
+class Presets;
+
 /// Each may be left empty.
 struct Choice {
   std::string preset;
@@ -16,14 +18,18 @@ struct Choice {
 /// Refuses an unknown preset or method, before any data is read.
 void check_names(const Choice& choice, const Registry& registry);
 
-/// The "steps" for a configuration that has none. Its task and outputs are taken into account.
-[[nodiscard]] Json choose_steps(const Choice& choice, const Config& config, const Loaded& loaded,
-                                const Registry& registry);
+/// The method's steps, the preset's, or those of the preset that fits.
+[[nodiscard]] Json chosen_steps(const Choice& choice, const Presets& presets,
+                                const Dataset& dataset, const Registry& registry);
 
 /// Applies one STEP.PARAMETER=VALUE to steps.
 void set_parameter(Json& steps, const std::string& assignment, const Registry& registry);
 
+/// Sets the parameter "window" in every step that has it.
+void set_window(Json& steps, const std::string& text, const Dataset& dataset,
+                const Registry& registry);
+
 /// In seconds if the times are `dated`, else in steps. Throws Error if the text does not fit them.
-[[nodiscard]] double parse_window(const std::string& text, bool dated);
+[[nodiscard]] double parse_duration(const std::string& text, bool dated, std::string_view flag);
 
 }  // namespace graphad

@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "formats/write/values.hpp"
+#include <graphad/frame.hpp>
+
+#include "formats/sink/values.hpp"
+#include "jobs/input/options.hpp"
+#include "jobs/option_table.hpp"
 
 namespace graphad {
 namespace {
@@ -22,29 +26,64 @@ std::uint64_t whole_number(const Json& json, const std::string& place) {
   return json.get<std::uint64_t>();
 }
 
-Json complete_output(const Json& output, const std::filesystem::path& base,
-                     const std::string& place) {
-  std::vector<std::string> allowed{"scores",   "top",     "report", "truth",
-                                   "patterns", "summary", "model"};
+/// A value is saved to one file.
+Json output_option(const std::string& key) {
+  return configuration_options().value("/output/" + key,
+                                       Json{{"type", "string"}, {"path", "write"}});
+}
+
+Json complete_output(Json output, const std::filesystem::path& base, const std::string& place) {
+  std::vector<std::string> allowed;
+  for (const auto& key : keys_of(configuration_options())) {
+    if (key.starts_with("/output/")) allowed.push_back(key.substr(key.rfind('/') + 1));
+  }
   std::ranges::copy_if(keys_of(output), std::back_inserter(allowed), names_a_value);
   require_keys(output, allowed, place);
 
-  auto complete = Json::object();
   for (const auto& key : keys_of(output)) {
     const auto at = fmt::format("{}/{}", place, key);
-    if (key == "top") {
-      complete[key] = std::min<std::uint64_t>(whole_number(output[key], at), INT32_MAX);
-      continue;
+    const auto option = output_option(key);
+    auto& given = output[key];
+    if (option["type"] == "count")
+      given = std::min<std::uint64_t>(whole_number(given, at), INT32_MAX);
+    if (!option.contains("path")) continue;
+    const auto paths = option["type"] == "strings" ? require_texts(given, at)
+                                                   : std::vector{require_text(given, at)};
+    if (std::ranges::count(paths, "") > 0) refuse_config(at, "needs a file name");
+    if (paths.size() == 1) given = paths[0];
+    if (names_a_value(key) && given != "-") {
+      given = std::filesystem::absolute(base / paths[0]).lexically_normal();
     }
-    auto paths = key == "scores" ? require_texts(output[key], at)
-                                 : std::vector{require_text(output[key], at)};
-    for (auto& path : paths) {
-      if (path.empty()) refuse_config(at, "needs a file name");
-      if (path != "-") path = std::filesystem::absolute(base / path).lexically_normal();
-    }
-    complete[key] = paths.size() == 1 ? Json(paths[0]) : Json(paths);
   }
-  return complete;
+  return output;
+}
+
+/// Like a merge patch, but a section that is only a path keeps it.
+void lay_over(Json& configuration, Json arguments) {
+  make_paths_absolute(arguments, {});
+  for (const auto& name : input_sections()) {
+    const auto at = Json::json_pointer("/input") / name;
+    if (arguments.contains(at) && configuration.contains(at) && configuration[at].is_string()) {
+      configuration[at] = Json{{"path", configuration[at]}};
+    }
+  }
+  for (const char* key : {"task", "seed", "input", "output"}) {
+    if (arguments.contains(key)) configuration[key].merge_patch(arguments[key]);
+  }
+}
+
+/// Whether a step says something that only the input can settle.
+bool depends_on_input(const Json& step, const std::vector<PlannedValue>& expected) {
+  if (step.contains("include") || step.contains("if") || step.contains("unless")) return true;
+  if (!step.contains("from")) return false;
+  for (const auto& names : step["from"]) {
+    for (const auto& name : names) {  // A string is a range of itself.
+      if (!name.is_string() || !name.get<std::string>().starts_with("input.")) continue;
+      if (std::ranges::count(expected, name.get<std::string>(), &PlannedValue::name) == 0)
+        return true;
+    }
+  }
+  return false;
 }
 
 /// Patterns are written as the input's payments, so those of another graph would cite wrong lines.
@@ -59,29 +98,10 @@ void require_patterns_of_input(const Plan& plan, const std::string& place) {
   }
 }
 
-void check_outputs(const Config& config, const Plan& plan) {
-  for (const auto& key : config.written_keys()) {
-    const auto place = fmt::format("{}/output/{}", config.source, key);
-    if (names_a_value(key)) {
-      require_savable(plan.value(key, place).type, config.paths(key)[0], place);
-    } else if (key == "model") {
-      for (const auto& step : plan.steps()) require_scores_new_data(step);
-    } else if (key != "summary") {
-      const auto* type = key == "patterns" ? "patterns" : "scores";
-      if (plan.last(type) == nullptr) {
-        refuse_config(place, fmt::format("no step gives {}; add one that does", type),
-                      "nothing_to_write");
-      }
-      if (key != "scores" || std::ranges::any_of(config.paths(key), may_be_graphml)) {
-        require_patterns_of_input(plan, place);
-      }
-    }
-  }
-}
-
 }  // namespace
 
-Config Config::of(const Json& json, const std::filesystem::path& base, std::string source) {
+Config Config::of(Json json, const std::filesystem::path& base, std::string source,
+                  const Json& arguments) {
   for (const char* key : {"modules", "plugins", "libraries", "registry"}) {
     if (json.contains(key)) refuse_library(source + "/" + key);
   }
@@ -89,22 +109,24 @@ Config Config::of(const Json& json, const std::filesystem::path& base, std::stri
     refuse_config(source + "/version", "this graphad reads version 1; write 1, or upgrade graphad");
   }
   require_keys(json, {"$schema", "version", "task", "seed", "input", "steps", "output"}, source);
+  lay_over(json, arguments);
   const auto task = json.value("task", Json("detect"));
-  if (task != "detect" && task != "audit")
+  if (task != "detect" && task != "audit") {
     refuse_config(source + "/task", R"(must be "detect" or "audit")");
+  }
 
-  Config config{.audit = task == "audit",
+  Config config{.base = base,
+                .audit = task == "audit",
                 .seed = whole_number(json.value("seed", Json(0)), source + "/seed")};
   if (json.contains("input")) config.input = complete_input(json["input"], base, source + "/input");
   config.steps = json.value("steps", Json::array());
   if (!config.steps.is_array()) refuse_config(source + "/steps", "must be a list [...]");
-  config.output = complete_output(json.value("output", Json::object()), base, source + "/output");
+  Json output{
+      {"output", complete_output(json.value("output", Json::object()), base, source + "/output")}};
+  make_paths_absolute(output, base);
+  config.output = output["output"];
   config.source = std::move(source);
   return config;
-}
-
-Config Config::read(const std::filesystem::path& file) {
-  return of(read_json(file), std::filesystem::absolute(file).parent_path(), file.string() + ": ");
 }
 
 Json Config::to_json(const Plan& plan) const {
@@ -123,17 +145,21 @@ std::vector<std::filesystem::path> Config::paths(const std::string& key) const {
 
 std::vector<std::string> Config::written_keys() const {
   auto keys = keys_of(output);
-  std::erase_if(keys, [](const auto& key) { return key == "top" || key == "truth"; });
+  std::erase_if(keys,
+                [](const auto& key) { return output_option(key).value("path", "") != "write"; });
   return keys;
 }
 
-std::vector<PlannedValue> expected_inputs(const Config& config) {
+std::optional<std::vector<PlannedValue>> expected_inputs(const Config& config,
+                                                         const InMemory& memory) {
   const auto given = [&](const char* key) { return !config.input.value(key, Json()).is_null(); };
-  // Of the graph formats, only GraphML can hold features too.
+  const auto may_have_attributes = [&](const std::string& path) {
+    return memory.contains(path) ? memory.at(path)->nodes.has_value() : may_be_graphml(path);
+  };
   const bool attributes =
       given("graph") &&
       std::ranges::any_of(require_texts(config.input["graph"]["path"], config.source),
-                          may_be_graphml);
+                          may_have_attributes);
   std::vector<PlannedValue> values;
   for (const auto& [key, type] : {std::pair{"graph", "graph"},
                                   {"table", "features"},
@@ -144,29 +170,49 @@ std::vector<PlannedValue> expected_inputs(const Config& config) {
           {.name = fmt::format("input.{}", type), .type = type, .uncertain = !given(key)});
     }
   }
-  return values;
-}
-
-std::vector<PlannedValue> inputs_in(const Loaded& loaded) {
-  std::vector<PlannedValue> values;
-  if (loaded.graph) values.push_back({"input.graph", "graph"});
-  if (loaded.features) values.push_back({"input.features", "features"});
-  if (!loaded.labels.empty()) values.push_back({"input.labels", "labels"});
-  if (loaded.subgraphs) values.push_back({"input.subgraphs", "subgraphs"});
-  return values;
-}
-
-Plan plan_of(const Config& config, std::vector<PlannedValue> inputs, const Registry& registry) {
-  if (inputs.empty()) {
+  if (values.empty()) {
     refuse_config(config.source + "/input",
                   R"(names no data; give a "graph", a "table" or "graphs")");
   }
-  Plan plan(std::move(inputs), config.seed);
-  for (std::size_t i = 0; i < config.steps.size(); ++i) {
-    plan.add(config.steps[i], registry, fmt::format("{}/steps/{}", config.source, i));
+
+  const Json configuration{{"input", config.input}};
+  for (const auto& option : configuration_options()) {
+    if (option.contains("gives") && !value_given(option, configuration).is_null()) return {};
   }
-  check_outputs(config, plan);
-  return plan;
+  for (const auto& step : config.steps) {
+    if (depends_on_input(step, values)) return {};
+  }
+  return values;
+}
+
+std::vector<PlannedValue> inputs_in(const Dataset& dataset) {
+  std::vector<PlannedValue> values;
+  values.reserve(dataset.values.size());
+  for (const auto& [name, value] : dataset.values) {
+    const bool own_rows = value.rows && value.rows != dataset.rows;
+    values.push_back({name, value.type, own_rows ? value.rows->name : "input"});
+  }
+  return values;
+}
+
+void check_outputs(const Config& config, const Plan& plan) {
+  for (const auto& key : config.written_keys()) {
+    const auto place = fmt::format("{}/output/{}", config.source, key);
+    if (names_a_value(key)) {
+      require_savable(plan.value(key, place).type, config.paths(key)[0], place);
+    } else if (key == "model") {
+      std::ranges::for_each(plan.steps(), require_scores_new_data);
+    } else if (key != "summary") {
+      const auto* type = key == "patterns" ? "patterns" : "scores";
+      if (plan.last(type) == nullptr) {
+        refuse_config(place, fmt::format("no step gives {}; add one that does", type),
+                      "nothing_to_write");
+      }
+      if (key != "scores" || std::ranges::any_of(config.paths(key), may_be_graphml)) {
+        require_patterns_of_input(plan, place);
+      }
+    }
+  }
 }
 
 }  // namespace graphad

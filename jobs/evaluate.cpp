@@ -38,8 +38,12 @@ std::vector<double> read_scores(InputFile& file, IdTable& ids) {
 
 }  // namespace
 
-Json evaluate(const std::string& scores, const std::string& truth, const std::string& positive,
-              Index top, Monitor& monitor) {
+Findings evaluate(const Request& request) {
+  const auto scores = request.text("scores");
+  const auto truth = request.text("truth");
+  const auto positive = request.text("positive");
+  const Index top = request.count("top");
+  Monitor monitor(request.context);
   IdTable ids;
   InputFile scores_file(scores, {}, monitor);
   auto score_of = read_scores(scores_file, ids);
@@ -88,11 +92,12 @@ Json evaluate(const std::string& scores, const std::string& truth, const std::st
   for (const Index k : std::set<Index>{10, 100, bad, std::min(top, rows)}) {
     if (k > 0 && k <= rows) precisions[std::to_string(k)] = precision_at(k, ranked, is_bad);
   }
-  return {{"rows", rows},
-          {"bad", bad},
-          {"roc_auc", roc_auc(ranked, is_bad)},
-          {"average_precision", average_precision(ranked, is_bad)},
-          {"precision_at", precisions}};
+  return {.summary = std::make_shared<const Json>(
+              Json{{"rows", rows},
+                   {"bad", bad},
+                   {"roc_auc", roc_auc(ranked, is_bad)},
+                   {"average_precision", average_precision(ranked, is_bad)},
+                   {"precision_at", precisions}})};
 }
 
 }  // namespace graphad

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <graphad/arrays.hpp>
-
-#include "host/json_fwd.hpp"
-#include "host/monitor.hpp"
+#include "formats/findings/findings.hpp"
+#include "jobs/request.hpp"
 
 namespace graphad {
 
-/// Measures a scores file on the rows that the truth names: ROC-AUC, average precision, and
-/// precision at 10, at 100, at the number of bad rows and at `top` if that is not 0.
+/// Measures a scores file on the rows that the truth names. The summary has ROC-AUC, average
+/// precision, and precision at 10, at 100, at the number of bad rows and at "top".
 /// Rows with no score rank last. A truth that names only bad rows makes all others good.
-[[nodiscard]] Json evaluate(const std::string& scores, const std::string& truth,
-                            const std::string& positive, Index top, Monitor& monitor);
+[[nodiscard]] Findings evaluate(const Request& request);
 
 }  // namespace graphad

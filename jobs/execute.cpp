@@ -21,12 +21,13 @@ Json to_json(const StepRecord& record) {
 }
 
 /// Leaves the stacked scores under `result`, and a record of each step in `steps`.
-Values run_each_column(const Plan& plan, const Loaded& loaded, const std::string& result,
-                       PipelineOptions options, Monitor& monitor, Json& steps) {
+Values run_each_column(std::span<const PlannedStep> needed, const Dataset& dataset,
+                       const std::string& result, PipelineOptions options, Monitor& monitor,
+                       Json& steps) {
   std::vector<PlannedStep> shared;
   std::vector<PlannedStep> each;
   std::set<std::string> depend{"input.labels"};
-  for (const auto& step : plan.steps()) {
+  for (const auto& step : needed) {
     const bool depends =
         std::ranges::any_of(depend, [&](const auto& name) { return step.reads(name); });
     (depends ? each : shared).push_back(step);
@@ -34,11 +35,11 @@ Values run_each_column(const Plan& plan, const Loaded& loaded, const std::string
     for (const auto& port : step.type->outputs) depend.insert(step.name + "." + port.name);
     for (const auto& names : step.from) options.keep.insert(names.begin(), names.end());
   }
-  auto once = run_pipeline(shared, values_in(loaded), options, monitor);
+  auto once = run_pipeline(shared, dataset.values, options, monitor);
   for (const auto& record : once.records) steps.push_back(to_json(record));
 
   std::vector<std::pair<std::string, Value>> scores;
-  for (const auto& [column, labels] : loaded.labels) {
+  for (const auto& [column, labels] : dataset.label_columns) {
     once.values["input.labels"] = labels;
     try {
       const auto done = run_pipeline(each, once.values, {.keep = {result}}, monitor);
@@ -64,59 +65,49 @@ Value final_scores(const Values& values, const std::string& name) {
   return on_all_rows(values.at(name));
 }
 
-Values values_in(const Loaded& loaded) {
-  Values values;
-  for (const auto& value : {loaded.graph, loaded.features, loaded.subgraphs}) {
-    if (value) values["input." + value->type] = *value;
-  }
-  if (!loaded.labels.empty()) values["input.labels"] = loaded.labels.front().labels;
-  return values;
-}
-
-Finished execute(const Config& config, const Plan& plan, const Loaded& loaded,
+Executed execute(const Config& config, const Plan& plan, const Dataset& dataset,
                  PipelineOptions options, Monitor& monitor) {
   const auto* scores = plan.last("scores");
+  if (scores != nullptr) options.keep.insert(scores->name);
+  const auto needed = plan.steps_needed_for(options.keep);
   const auto* patterns = plan.last("patterns");
-  for (const auto* value : {scores, patterns}) {
-    if (value != nullptr) options.keep.insert(value->name);
-  }
-  for (const auto& key : config.written_keys()) options.keep.insert(key);
-  options.keep_models |= config.output.contains("model");
+  if (patterns != nullptr) options.keep.insert(patterns->name);
 
-  Finished finished{{.audit = config.audit,
-                     .graph = loaded.graph,
-                     .subgraphs = loaded.subgraphs,
-                     .origins = loaded.origins},
-                    {},
-                    {}};
-  auto& findings = finished.findings;
+  const auto input = [&](const char* name) {
+    const auto* value = dataset.find(name);
+    return value == nullptr ? std::nullopt : std::optional(*value);
+  };
+  Executed executed{{.audit = config.audit,
+                     .graph = input("graph"),
+                     .subgraphs = input("subgraphs"),
+                     .origins = dataset.origins}};
+  auto& findings = executed.findings;
   auto steps = Json::array();
   std::optional<Value> ranked;
-  if (loaded.labels.size() > 1) {
+  if (const auto& columns = dataset.label_columns; columns.size() > 1) {
     if (!config.audit || options.keep_models || options.models != nullptr || scores == nullptr) {
-      throw Error(
-          "several_label_columns",
-          fmt::format("the labels have several columns, such as \"{}\" and \"{}\", which only "
-                      "an audit without a model takes; choose one with --label-column",
-                      loaded.labels[0].name, loaded.labels[1].name));
+      throw Error("several_label_columns",
+                  fmt::format("the labels have several columns, such as \"{}\" and \"{}\", which "
+                              "only an audit without a model takes; choose one with --label-column",
+                              columns[0].name, columns[1].name));
     }
-    finished.values = run_each_column(plan, loaded, scores->name, options, monitor, steps);
-    ranked = finished.values.at(scores->name);
+    findings.values = run_each_column(needed, dataset, scores->name, options, monitor, steps);
+    ranked = findings.values.at(scores->name);
   } else {
-    auto done = run_pipeline(plan.steps(), values_in(loaded), options, monitor);
+    auto done = run_pipeline(needed, dataset.values, options, monitor);
     for (const auto& record : done.records) steps.push_back(to_json(record));
-    finished.values = std::move(done.values);
-    finished.models = std::move(done.models);
-    if (options.keep_models) finished.models["input"] = loaded.encoding;
-    if (!loaded.labels.empty()) findings.labels = loaded.labels.front().labels;
-    if (scores != nullptr) ranked = final_scores(finished.values, scores->name);
+    findings.values = std::move(done.values);
+    executed.models = std::move(done.models);
+    findings.labels = input("labels");
+    if (scores != nullptr) ranked = final_scores(findings.values, scores->name);
   }
-
+  findings.values.insert(dataset.values.begin(), dataset.values.end());
   const auto* verdicts = findings.labels && !config.audit ? &*findings.labels : nullptr;
   if (ranked) findings.ranking.emplace(*ranked, verdicts, config.top());
-  if (patterns != nullptr && finished.values.contains(patterns->name)) {
-    findings.patterns = finished.values.at(patterns->name);
+  if (patterns != nullptr && findings.values.contains(patterns->name)) {
+    findings.patterns = findings.values.at(patterns->name);
   }
+
   auto warnings = Json::array();
   for (const auto& [code, message] : monitor.warnings()) {
     warnings.push_back({{"code", code}, {"message", message}});
@@ -126,11 +117,11 @@ Finished execute(const Config& config, const Plan& plan, const Loaded& loaded,
       Json{{"graphad", version_text},
            {"task", config.audit ? "audit" : "detect"},
            {"seed", config.seed},
-           {"rows", loaded.rows->ids.size()},
-           {"input", loaded.description ? *loaded.description : Json::object()},
+           {"rows", dataset.rows->ids.size()},
+           {"input", dataset.description ? *dataset.description : Json::object()},
            {"steps", steps},
            {"warnings", warnings}});
-  return finished;
+  return executed;
 }
 
 }  // namespace graphad

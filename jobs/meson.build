@@ -3,18 +3,22 @@ jobs_sources = files(
   'config.cpp',
   'evaluate.cpp',
   'execute.cpp',
+  'inspect.cpp',
+  'method_steps.cpp',
   'model.cpp',
+  'option_table.cpp',
   'outputs.cpp',
   'presets.cpp',
-  'reference.cpp',
   'regroup.cpp',
+  'run.cpp',
 )
 subdir('generate')
 subdir('input')
 subdir('presets')
 subdir('stream')
 
-foreach name, input : {'presets': presets, 'methods': files('methods.json')}
+tables = files('commands.json', 'methods.json', 'options.json')
+foreach name, input : {'presets': presets, 'tables': tables}
   jobs_sources += custom_target(
     input: input,
     output: name + '_embedded.hpp',

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <cmath>
 
+#include "formats/read/text.hpp"
+#include "jobs/option_table.hpp"
 #include "support/statistics.hpp"
 
 namespace graphad {
@@ -25,12 +28,62 @@ Config config_in(const Json& header, const std::string& name) {
   return Config::of(steps_only, {}, name + ": ");
 }
 
-std::vector<PlannedValue> all_inputs() {
+/// A model of 0.1 lists no inputs, and may read any of the four that there were.
+std::vector<PlannedValue> model_inputs(const Json& header) {
   std::vector<PlannedValue> values;
+  for (const auto& input : header.value("inputs", Json::array())) {
+    values.push_back({input.at("name"), input.at("type"), input.at("rows")});
+  }
   for (const char* type : {"graph", "features", "labels", "subgraphs"}) {
-    values.push_back({fmt::format("input.{}", type), type});
+    if (!header.contains("inputs")) values.push_back({fmt::format("input.{}", type), type});
   }
   return values;
+}
+
+/// "1.10" is later than "1.9".
+std::vector<long> version_numbers(std::string_view version) {
+  std::vector<long> numbers;
+  for (const auto piece : pieces_of(version, '.')) {
+    std::from_chars(piece.data(), piece.data() + piece.size(), numbers.emplace_back());
+  }
+  while (!numbers.empty() && numbers.back() == 0) numbers.pop_back();
+  return numbers;
+}
+
+Plan saved_plan(const Json& header, Config config, const Registry& registry) try {
+  const auto versions = header.value("step_versions", std::map<std::string, std::string>{});
+  for (auto& step : config.steps) {
+    const auto type = find_step(registry, step.at("use"), config.source + "/steps");
+    const auto saved = versions.find(step.value("as", type->name));
+    if (saved == versions.end()) continue;
+    if (version_numbers(saved->second) > version_numbers(type->version)) {
+      throw Error("model_too_new",
+                  fmt::format("{}needs version {} of the step {}, and this is {}; upgrade graphad "
+                              "or the plugin, or fit again",
+                              config.source, saved->second, type->name, type->version));
+    }
+    // A model names every parameter that its version had.
+    for (const auto& [parameter, declared] : type->parameters().items()) {
+      if (declared.contains("before")) step["with"].emplace(parameter, Json(declared["before"]));
+    }
+  }
+  Plan plan(model_inputs(header), config.seed);
+  plan.add_all(config.steps, registry, config.source + "/steps");
+  plan.set_saved_versions(versions);
+  return plan;
+} catch (const Json::exception&) {
+  throw Error("damaged_model", config.source + "its list of steps is damaged; fit again");
+}
+
+std::string input_in_words(const PlannedValue& input) {
+  static const std::map<std::string, std::string> words{{"graph", "a graph"},
+                                                        {"features", "a table (--table)"},
+                                                        {"owners", "owners (--owner)"},
+                                                        {"payments", "payments (--rank payments)"},
+                                                        {"subgraphs", "a collection (--graphs)"}};
+  const auto name = input.name.substr(input.name.find('.') + 1);
+  if (input.type == "links") return fmt::format("links (--link {}=FILE)", name);
+  return words.contains(name) ? words.at(name) : name;
 }
 
 std::string edges_in_words(const EdgeKind& kind) {
@@ -86,19 +139,6 @@ Training training_in(const Json& header, const std::string& name) try {
   throw Error("damaged_model", name + ": its record of the training data is damaged; fit again");
 }
 
-bool names_a_file(const Json& option) {
-  return option.is_string() && !option.get<std::string>().empty();
-}
-
-Config with_patterns(Config config) {
-  for (auto& step : config.steps) {
-    if (step["use"] == "cases") step["from"]["patterns"] = "patterns";
-  }
-  config.steps.insert(config.steps.begin(),
-                      Json{{"use", "patterns"}, {"from", {{"graph", "input.graph"}}}});
-  return config;
-}
-
 }  // namespace
 
 EdgeKind EdgeKind::of(const GraphView& graph) {
@@ -106,32 +146,49 @@ EdgeKind EdgeKind::of(const GraphView& graph) {
           graph.dated};
 }
 
-ModelFile model_of(const Finished& finished) {
-  const auto& findings = finished.findings;
-  auto versions = Json::object();
-  for (const auto& step : findings.summary->at("steps"))
-    versions[step["name"].get<std::string>()] = step["version"];
-  auto configuration = *findings.configuration;
-  configuration.erase("output");
-  return {std::make_shared<const Json>(Json{{"graphad", findings.summary->at("graphad")},
-                                            {"configuration", configuration},
-                                            {"step_versions", versions},
-                                            {"training", training_of(findings)}}),
-          finished.models};
+ModelFile model_of(const Findings& findings, const Plan& plan, std::size_t ending, Values learnt) {
+  Json header{{"graphad", findings.summary->at("graphad")},
+              {"configuration", *findings.configuration},
+              {"step_versions", Json::object()},
+              {"ending", Json::object()},
+              {"training", training_of(findings)}};
+  header["configuration"].erase("output");
+  auto& steps = header["configuration"]["steps"];
+  steps.erase(steps.begin() + Index(ending), steps.end());
+  for (std::size_t i = 0; i < plan.steps().size(); ++i) {
+    const auto& step = plan.steps()[i];
+    if (i < ending) {
+      header["step_versions"][step.name] = step.type->version;
+    } else {
+      header["ending"][step.name] = *step.parameters;
+      learnt.erase(step.name);
+    }
+  }
+  for (const auto& input : plan.inputs()) {
+    header["inputs"].push_back({{"name", input.name}, {"type", input.type}, {"rows", input.rows}});
+  }
+  if (const auto& input = findings.summary->at("input"); input.contains("schema")) {
+    header["schema"] = input["schema"];
+  }
+  return {std::make_shared<const Json>(std::move(header)), std::move(learnt)};
 }
 
 Model::Model(ModelFile file, std::string name, const Registry& registry)
     : file_(std::move(file)),
       name_(std::move(name)),
       config_(config_in(*file_.header, name_)),
-      plan_(plan_of(config_, all_inputs(), registry)),
+      plan_(saved_plan(*file_.header, config_, registry)),
       training_(training_in(*file_.header, name_)),
       registry_(registry) {}
 
-const Value* Model::encoding() const {
-  const auto found = file_.parts.find("input");
-  return found == file_.parts.end() || found->second.empty() ? nullptr : &found->second;
+Replay Model::replay() const {
+  const auto encoding = file_.parts.find("input");
+  const auto schema = file_.header->find("schema");
+  return {encoding == file_.parts.end() || encoding->second.empty() ? nullptr : &encoding->second,
+          schema == file_.header->end() ? nullptr : &*schema};
 }
+
+Json Model::ending_parameters() const { return file_.header->value("ending", Json::object()); }
 
 bool Model::reads(const std::string& value) const {
   return std::ranges::any_of(plan_.steps(), [&](const auto& step) { return step.reads(value); });
@@ -146,22 +203,15 @@ void Model::configure(Config& config) const {
   config.audit = config_.audit;
   config.seed = config_.seed;
   config.steps = config_.steps;
-  const auto inherit = [&](const char* section, const char* key) {
-    const auto fitted = fitted_option(section, key);
-    if (!config.input.contains(section) || fitted.is_null()) return;
-    auto& given = config.input[section][key];
-    if (given.empty() || given == "auto") given = fitted;
-  };
-  for (const char* key : {"source", "target", "amount", "count", "time", "currency", "directed"}) {
-    inherit("graph", key);
+  if (config.input.empty()) return;
+  Json given{{"input", config.input}};
+  for (const auto& option : configuration_options()) {
+    if (option.value("model", "") != "replay" || !value_given(option, given).is_null()) continue;
+    const Json::json_pointer key(option["key"]);
+    const auto fitted = value_given(option, file_.header->at("configuration"));
+    if (!fitted.is_null() && given.contains(key.parent_pointer())) given[key] = fitted;
   }
-  inherit("table", "id");
-  for (const char* key : {"decimal", "date_order"}) {
-    const auto pointer = Json::json_pointer("/configuration/input") / key;
-    if (config.input.value(key, Json()) == "auto" && file_.header->contains(pointer))
-      config.input[key] = file_.header->at(pointer);
-  }
-  if (!config.input.empty()) config.input = complete_input(config.input, {}, name_ + ": /input");
+  config.input = complete_input(given["input"], {}, name_ + ": /input");
 }
 
 void Model::require_edges(const EdgeKind& kind) const {
@@ -173,37 +223,41 @@ void Model::require_edges(const EdgeKind& kind) const {
 }
 
 void Model::warn_of_filters(const Config& config, Monitor& monitor) const {
-  for (const char* key : {"ignore", "rates"}) {
-    const auto given = config.input.value(Json::json_pointer("/graph") / key, Json());
-    if (!names_a_file(fitted_option("graph", key)) || names_a_file(given)) continue;
-    monitor.warn("filter_missing",
-                 fmt::format("{}: was fitted with --{}, which this run lacks", name_, key));
+  const Json given{{"input", config.input}};
+  for (const auto& option : configuration_options()) {
+    if (option.value("model", "") != "remind" || !value_given(option, given).is_null() ||
+        value_given(option, file_.header->at("configuration")).is_null()) {
+      continue;
+    }
+    monitor.warn("filter_missing", fmt::format("{}: was fitted with {}, which this run lacks",
+                                               name_, option["flag"].get<std::string>()));
   }
 }
 
-Finished Model::score(const Config& config, const Loaded& loaded, PipelineOptions options,
-                      Monitor& monitor) const {
-  const auto given = values_in(loaded);
-  for (const auto& [value, words] : {std::pair{"input.graph", "a graph"},
-                                     {"input.features", "a table (--table)"},
-                                     {"input.subgraphs", "a collection (--graphs)"}}) {
-    if (!given.contains(value) && reads(value)) {
-      throw Error("wrong_input",
-                  fmt::format("{}: learnt from {}, so it needs one to score", name_, words));
-    }
+void Model::check_input(const Config& config, const Dataset& dataset, Monitor& monitor) const {
+  const auto fitted_rank =
+      file_.header->value("/configuration/input/rank"_json_pointer, Json("accounts"));
+  if (config.input.value("rank", fitted_rank) != fitted_rank) {
+    throw Error("wrong_input",
+                fmt::format("{}: was fitted with --rank {}; leave --rank out, or fit again", name_,
+                            require_text(fitted_rank, name_)));
   }
-  if (loaded.graph && loaded.graph->graph().edges() > 0)
-    require_edges(EdgeKind::of(loaded.graph->graph()));
-  if (loaded.origins) warn_of_filters(config, monitor);
-  options.models = &file_.parts;
-  const bool shows_patterns =
-      config.output.contains("patterns") || (config.output.contains("report") && !config.audit);
-  if (shows_patterns && loaded.graph && plan_.last("patterns") == nullptr &&
-      std::ranges::count(registry_.names(), "patterns") > 0) {
-    const auto plan = plan_of(with_patterns(config_), all_inputs(), registry_);
-    return execute(config, plan, loaded, std::move(options), monitor);
+  for (const auto& input : plan_.inputs()) {
+    if (input.type == "labels" || dataset.values.contains(input.name) || !reads(input.name))
+      continue;
+    throw Error("wrong_input", fmt::format("{}: learnt from {}, so it needs the same to score",
+                                           name_, input_in_words(input)));
   }
-  return execute(config, plan_, loaded, std::move(options), monitor);
+  if (const auto* graph = dataset.find("graph"); graph != nullptr && graph->graph().edges() > 0) {
+    require_edges(EdgeKind::of(graph->graph()));
+  }
+  if (dataset.origins) warn_of_filters(config, monitor);
+}
+
+Plan Model::plan_for(const Dataset& dataset) const {
+  auto plan = plan_;
+  for (const auto& input : inputs_in(dataset)) plan.add_input(input);
+  return plan;
 }
 
 }  // namespace graphad

@@ -28,16 +28,20 @@ struct Training {
   std::map<std::string, std::vector<std::string>> roles{};  ///< The columns of the edges, by role.
 };
 
-/// The run must have kept its models.
-[[nodiscard]] ModelFile model_of(const Finished& finished);
+/// `learnt` has the steps' models, and the table's encoding as "input". Of the steps from `ending`
+/// on, which only present scores, the model keeps nothing but the parameters.
+[[nodiscard]] ModelFile model_of(const Findings& findings, const Plan& plan, std::size_t ending,
+                                 Values learnt);
 
 /// A model that is ready to score.
 class Model {
  public:
-  /// Checks the header, and that the registry has the steps. `name` starts each message.
+  /// Checks the header, and that the registry has the steps in their versions or later ones.
+  /// `name` starts each message.
   Model(ModelFile file, std::string name, const Registry& registry);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const Registry& registry() const { return registry_; }
   [[nodiscard]] const ModelFile& file() const { return file_; }
   [[nodiscard]] const Values& parts() const { return file_.parts; }
   [[nodiscard]] const Training& training() const { return training_; }
@@ -45,20 +49,22 @@ class Model {
   [[nodiscard]] bool reads(const std::string& value) const;
   /// What was said of the input at fitting, as in a configuration but unchecked; null if nothing.
   [[nodiscard]] Json fitted_option(const char* section, const char* key) const;
-  /// How the training table became numbers; for `load_input`.
-  [[nodiscard]] const Value* encoding() const;
+  /// How its input was read; for `load_input`.
+  [[nodiscard]] Replay replay() const;
+  /// By the name of each step of the ending.
+  [[nodiscard]] Json ending_parameters() const;
   /// Gives a configuration that has only input and output this model's task, seed and steps, and
   /// the columns and ways of writing that were named at fitting, where it names none.
   void configure(Config& config) const;
   /// Throws Error unless the model learnt from such edges.
   void require_edges(const EdgeKind& kind) const;
-  /// Warns if `config` lacks the list of ignored ids or the rates that the model was fitted with.
+  /// Warns if `config` lacks a file, such as the rates, that the model was fitted with.
   void warn_of_filters(const Config& config, Monitor& monitor) const;
+  /// Throws Error if the input is of another kind than the model learnt from.
+  void check_input(const Config& config, const Dataset& dataset, Monitor& monitor) const;
 
-  /// Throws Error if the input is of another kind than the model learnt from. Seeks patterns
-  /// if the outputs show them, whether or not the run that learnt did.
-  [[nodiscard]] Finished score(const Config& config, const Loaded& loaded, PipelineOptions options,
-                               Monitor& monitor) const;
+  /// The model's steps, to which those that read the rest of the dataset can be added.
+  [[nodiscard]] Plan plan_for(const Dataset& dataset) const;
 
  private:
   ModelFile file_;

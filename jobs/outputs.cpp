@@ -3,25 +3,27 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "formats/findings/tables.hpp"
+#include "formats/model_file.hpp"
 #include "formats/read/labels.hpp"
 #include "formats/report/report.hpp"
-#include "formats/write/patterns.hpp"
-#include "formats/write/scored_graph.hpp"
-#include "formats/write/values.hpp"
-#include "jobs/model.hpp"
+#include "formats/sink/scored_graph.hpp"
+#include "formats/sink/sinks.hpp"
+#include "formats/sink/values.hpp"
+#include "jobs/option_table.hpp"
 
 namespace graphad {
 namespace {
 
 using Paths = std::vector<std::filesystem::path>;
 
-Paths input_files(const Config& config, std::initializer_list<const char*> pointers) {
-  Paths files;
-  for (const char* pointer : pointers) {
-    const auto given = config.input.value(Json::json_pointer(pointer), Json::array());
-    for (const auto& path : require_texts(given, pointer)) files.emplace_back(path);
+/// The labels, or all the other files that the run reads.
+Paths input_files(const Config& config, bool labels) {
+  auto files = labels ? Paths{} : config.also_read;
+  for (const auto& [option, path] :
+       files_read({{"input", config.input}, {"output", config.output}})) {
+    if ((option == "labels") == labels) files.push_back(path == "-" ? "/dev/stdin" : path);
   }
-  std::erase_if(files, [](const auto& path) { return path.empty() || path == "-"; });
   return files;
 }
 
@@ -35,22 +37,12 @@ bool is_among(const std::filesystem::path& path, const Paths& files) {
   return std::ranges::any_of(files, [&](const auto& other) { return same_file(path, other); });
 }
 
-/// A name that promises another format would hide the mistake until the file is opened.
 void check_name(const std::string& key, const std::filesystem::path& path) {
-  static const std::set<std::filesystem::path> formats{
-      ".csv", ".graphml", ".gz", ".html", ".json", ".jsonl", ".parquet", ".pdf", ".tsv", ".xlsx"};
-  static const std::map<std::string, std::vector<std::string>> written{
-      {"scores", {".csv", ".jsonl", ".graphml"}},
-      {"patterns", {".csv", ".jsonl"}},
-      {"report", {".html"}}};
-  const auto own = written.find(key);
-  if (own == written.end() || !formats.contains(path.extension()) ||
-      std::ranges::count(own->second, path.extension().string()) > 0) {
-    return;
-  }
-  throw Error("bad_output_name", fmt::format("{}: {} written as {}", path.string(),
-                                             key == "report" ? "the report is" : key + " are",
-                                             fmt::join(own->second, " or ")));
+  if (key == "report") return require_extension(path, {".html", ".htm"}, "the report is");
+  if (key != "scores" && key != "patterns") return;
+  auto allowed = table_extensions();
+  if (key == "scores") allowed.emplace_back(".graphml");
+  require_extension(path, allowed, key + " are");
 }
 
 Value read_truth(const Config& config, const std::shared_ptr<const Rows>& rows, Monitor& monitor) {
@@ -76,18 +68,15 @@ Value read_truth(const Config& config, const std::shared_ptr<const Rows>& rows, 
 
 }  // namespace
 
-Outputs::Outputs(const Config& config, const std::filesystem::path& model) : config_(config) {
+Outputs::Outputs(const Config& config) : config_(config) {
   for (const auto& truth : config.paths("truth")) {
     if (!config.output.contains("report")) {
       refuse_config(truth, "a truth is only used by --report; `graphad evaluate` prints measures");
     }
     if (truth != "-" && ::access(truth.c_str(), R_OK) != 0) refuse_unreadable(truth);
   }
-  auto taken = input_files(
-      config, {"/graph/path", "/graph/ignore", "/graph/rates", "/table/path", "/labels/trusted"});
-  for (const auto& truth : config.paths("truth")) taken.push_back(truth);
-  if (!model.empty()) taken.push_back(model);
-  const auto labels = input_files(config, {"/labels/path"});
+  auto taken = input_files(config, false);
+  const auto labels = input_files(config, true);
   for (const auto& key : config.written_keys()) {
     for (const auto& path : config.paths(key)) {
       // Scores carry the verdicts on, so they may replace the file that those came from.
@@ -104,12 +93,13 @@ Outputs::Outputs(const Config& config, const std::filesystem::path& model) : con
   }
 }
 
-void Outputs::write_one(Destination& to, const Finished& finished, Monitor& monitor) const {
-  const auto& findings = finished.findings;
-  if (to.key == "scores" && to.path.extension() == ".graphml") {
+void Outputs::write_one(Destination& to, const Findings& findings, Monitor& monitor) const {
+  if (to.key == "scores" && !findings.ranking) {
+    write_table(to.file, findings.table.value(), monitor.workers());
+  } else if (to.key == "scores" && extension_of(to.path) == ".graphml") {
     write_scored_graph(to.file, findings, monitor.workers());
   } else if (to.key == "patterns" && findings.patterns) {
-    write_patterns(to.file, record_format_of(to.path), findings, monitor.workers());
+    write_table(to.file, patterns_table(findings), monitor.workers());
   } else if (to.key == "report") {
     std::optional<Value> truth;
     if (config_.output.contains("truth")) {
@@ -117,22 +107,21 @@ void Outputs::write_one(Destination& to, const Finished& finished, Monitor& moni
     }
     write_report(to.file, findings, {config_.top(), truth ? &*truth : nullptr});
   } else if (to.key == "scores") {
-    write_scores(to.file, record_format_of(to.path), *findings.ranking, !findings.audit,
-                 monitor.workers());
+    write_table(to.file, ranks_table(findings), monitor.workers());
   } else if (to.key == "summary") {
     to.file.write(pretty(*findings.summary));
   } else if (to.key == "model") {
-    write_model_file(to.file, model_of(finished));
-  } else if (const auto found = finished.values.find(to.key); found != finished.values.end()) {
-    write_value(to.file, to.path, found->second, monitor.workers());
+    write_model_file(to.file, *findings.model);
+  } else if (const auto found = findings.values.find(to.key); found != findings.values.end()) {
+    write_value(to.file, found->second, monitor.workers());
   } else {
     refuse_config(config_.source + "/output/" + to.key, "this run did not make that value",
                   "nothing_to_write");
   }
 }
 
-void Outputs::write(const Finished& finished, Monitor& monitor) {
-  const auto labels = input_files(config_, {"/labels/path"});
+void Outputs::write(const Findings& findings, Monitor& monitor) {
+  const auto labels = input_files(config_, true);
   for (const auto& to : destinations_) {
     if (!is_among(to.path, labels) ||
         std::ranges::count(monitor.warnings(), "labels_unmatched", &Warning::code) == 0)
@@ -147,7 +136,7 @@ void Outputs::write(const Finished& finished, Monitor& monitor) {
   for (const bool standard_output : {false, true}) {
     for (auto& to : destinations_) {
       if ((to.path == "-") != standard_output) continue;
-      write_one(to, finished, monitor);
+      write_one(to, findings, monitor);
       to.file.flush();
     }
     monitor.progress();

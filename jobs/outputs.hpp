@@ -2,8 +2,9 @@
 
 #include <list>
 
-#include "formats/write/output_file.hpp"
-#include "jobs/execute.hpp"
+#include "formats/findings/findings.hpp"
+#include "formats/sink/output_file.hpp"
+#include "jobs/config.hpp"
 
 namespace graphad {
 
@@ -11,10 +12,10 @@ namespace graphad {
 /// shows before the work, and put in place last, together, so that a failed run changes none.
 class Outputs {
  public:
-  /// Throws Error if two outputs are one file, or one would replace the run's input or `model`.
-  explicit Outputs(const Config& config, const std::filesystem::path& model = {});
+  /// Throws Error if two outputs are one file, or one would replace a file that the run reads.
+  explicit Outputs(const Config& config);
 
-  void write(const Finished& finished, Monitor& monitor);
+  void write(const Findings& findings, Monitor& monitor);
 
  private:
   struct Destination {
@@ -25,7 +26,7 @@ class Outputs {
     OutputFile file;
   };
 
-  void write_one(Destination& to, const Finished& finished, Monitor& monitor) const;
+  void write_one(Destination& to, const Findings& findings, Monitor& monitor) const;
 
   const Config& config_;
   std::list<Destination> destinations_;

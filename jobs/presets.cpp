@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "jobs/methods_embedded.hpp"
 #include "jobs/presets_embedded.hpp"
 
 namespace graphad {
 namespace {
 
-const Json& all_presets() {
+const Json& built_in_presets() {
   static const Json all = [] {
     auto parsed = Json::object();
     for (const auto& file : presets::all) parsed[file.name] = parse_json(file.text, file.name);
@@ -17,19 +16,29 @@ const Json& all_presets() {
   return all;
 }
 
-std::string shape_of(const Loaded& loaded) {
-  if (loaded.subgraphs) return "collection";
-  if (!loaded.graph) return "table";
-  const auto graph = loaded.graph->graph();
-  const std::string shape = graph.directed || !graph.time.empty() ? "transactions" : "graph";
-  return loaded.features ? shape + "+table" : shape;
+Json checked_preset(Json preset, const std::string& place) {
+  require_keys(preset, {"$schema", "description", "for", "steps"}, place);
+  if (!preset["steps"].is_array()) refuse_config(place + "/steps", "must be a list [...]");
+  if (preset.contains("for")) {
+    require_keys(preset["for"], {"command", "input", "labels", "rank", "most_classes"},
+                 place + "/for");
+  }
+  return preset;
 }
 
-std::string kind_of_labels(const Loaded& loaded) {
-  if (loaded.labels.empty()) return "none";
-  const auto labels = loaded.labels.front().labels.labels();
+std::string shape_of(const Dataset& dataset) {
+  if (dataset.find("subgraphs") != nullptr) return "collection";
+  if (dataset.find("graph") == nullptr) return "table";
+  const auto graph = dataset.find("graph")->graph();
+  const std::string shape = graph.directed || !graph.time.empty() ? "transactions" : "graph";
+  return dataset.find("features") != nullptr ? shape + "+table" : shape;
+}
+
+std::string kind_of_labels(const Dataset& dataset) {
+  if (dataset.find("labels") == nullptr) return "none";
+  const auto labels = dataset.find("labels")->labels();
   // A collection's classifiers need a bad example; until there is one, planted patterns do better.
-  if (loaded.subgraphs && labels.classes.size() == 2 && labels.positive >= 0 &&
+  if (dataset.find("subgraphs") != nullptr && labels.classes.size() == 2 && labels.positive >= 0 &&
       std::ranges::count(labels.label, labels.positive) == 0) {
     return "none";
   }
@@ -37,126 +46,173 @@ std::string kind_of_labels(const Loaded& loaded) {
   return std::ranges::all_of(labels.label, bad_or_unknown) ? "known" : "classes";
 }
 
-/// Appends steps, each connected to the latest values that fit, after those that make what it
-/// lacks.
-class MethodBuilder {
- public:
-  MethodBuilder(const Loaded& loaded, bool audit, const Registry& registry)
-      : registry_(registry), plan_(inputs_in(loaded), 0), task_(audit ? "audit" : "detect") {}
+/// A key that `meant` lacks allows anything, but only accounts and owners are ranked by default.
+bool is_meant_for(const Json& meant, const Situation& situation, const std::string& command) {
+  const auto allows = [&](const char* key, const std::string& word, const Json& otherwise) {
+    return std::ranges::count(require_texts(meant.value(key, otherwise), key), word) > 0;
+  };
+  return allows("command", command, "detect") &&
+         allows("input", situation.input, situation.input) &&
+         allows("labels", situation.labels, situation.labels) &&
+         allows("rank", situation.rank, Json::array({"accounts", "owners"})) &&
+         Json(situation.classes) <= meant.value("most_classes", Json(situation.classes));
+}
 
-  Json build(const std::string& method) {
-    place_ = "--method " + method;
-    for (const auto& step : rules_["before"].value(method, Json::array())) append(step);
-    append({{"use", method}});
-    const auto made = plan_.steps().back().type->outputs;
-    const auto gives = [&](const char* type) {
-      return std::ranges::count(made, type, &PortType::type) > 0;
-    };
-    if (!gives("scores") && !gives("evidence")) {
-      refuse_config(
-          place_,
-          "this step prepares data and gives no scores; `graphad plugins` lists the detectors");
-    }
-    if (!gives("scores")) append(rules_["scores_from_evidence"][task_]);
-    if (plan_.last("subgraphs") != nullptr && plan_.last("scores")->rows != "input") {
-      append(rules_["scores_of_members"]);
-    }
-    return steps_;
-  }
-
- private:
-  void provide(const std::string& type) {
-    if (plan_.last(type) != nullptr) return;
-    if (type == "labels") refuse_config(place_, "needs labels; give --labels", "needs_labels");
-    for (const auto& rule : rules_["prepare"]) {
-      if (rule["gives"] == type && plan_.last(rule["given"]) != nullptr)
-        return append(rule["step"]);
-    }
-  }
-
-  void append(Json step) {
-    const auto type = find_step(registry_, step["use"], place_);
-    for (const auto& port : type->inputs) {
-      if (!port.optional) provide(port.type);
-    }
-    std::map<std::string, std::string> rows_of_group;
-    for (const bool optional : {false, true}) {
-      for (const auto& port : type->inputs) {
-        if (port.optional != optional || step["from"].contains(port.name)) continue;
-        const auto* value = plan_.last(port.type);
-        const bool fits =
-            value != nullptr &&
-            (rows_of_group.try_emplace(port.rows, value->rows).first->second == value->rows ||
-             port.rows == "none");
-        step["from"][port.name] = fits ? Json(value->name) : Json();
-      }
-    }
-    plan_.add(step, registry_, place_);
-    steps_.push_back(std::move(step));
-  }
-
-  const Registry& registry_;
-  Plan plan_;
-  std::string task_;
-  Json rules_ = parse_json(methods::methods, "methods");
-  Json steps_ = Json::array();
-  std::string place_;
-};
+bool conditions_hold(const Json& step, const Situation& situation, const std::string& place) {
+  const auto holds = [&](const std::string& fact) { return situation.facts.contains(fact); };
+  return std::ranges::all_of(require_texts(step.value("if", Json::array()), place + "/if"),
+                             holds) &&
+         std::ranges::none_of(require_texts(step.value("unless", Json::array()), place + "/unless"),
+                              holds);
+}
 
 }  // namespace
 
-std::vector<std::pair<std::string, std::string>> list_presets() {
-  std::vector<std::pair<std::string, std::string>> listed;
-  for (const auto& [name, preset] : all_presets().items()) {
-    if (preset.contains("for")) listed.emplace_back(name, preset.at("description"));
+Situation Situation::of(const Config& config, const Dataset& dataset, bool fitting) {
+  Situation situation{config.audit, fitting, config.input.value("rank", "accounts"),
+                      shape_of(dataset), kind_of_labels(dataset)};
+  for (const auto& column : dataset.label_columns) {
+    situation.classes = std::max(situation.classes, column.labels.labels().classes.size());
+  }
+  auto& facts = situation.facts = {config.audit ? "audit" : "detect", "rank=" + situation.rank};
+  if (fitting) facts.insert("fit");
+  for (const auto& [name, value] : dataset.values) facts.insert(value.type);
+  if (const auto* graph = dataset.find("graph")) {
+    if (graph->has("time")) facts.insert("times");
+    if (graph->has("weight")) facts.insert("amounts");
+  }
+  return situation;
+}
+
+Presets::Presets(const Registry& registry, Situation situation)
+    : registry_(registry), situation_(std::move(situation)), all_(Json::object()) {
+  // The user's come first, so they win where two are meant for the same input.
+  for (const auto& file : added_presets(registry)) {
+    all_[file.stem().string()] = checked_preset(read_json(file), file.string() + ": ");
+  }
+  for (const auto& [name, preset] : built_in_presets().items()) all_.emplace(name, Json(preset));
+}
+
+Json Presets::descriptions() const {
+  auto listed = Json::object();
+  for (const auto& [name, preset] : all_.items()) {
+    if (!preset.contains("for") && built_in_presets().contains(name)) continue;
+    listed[name] = require_text(preset.value("description", Json("")), name + ": /description");
   }
   return listed;
 }
 
-std::string preset_for(const Loaded& loaded, bool audit) {
-  const auto shape = shape_of(loaded);
-  const auto labels = kind_of_labels(loaded);
-  if (audit && labels != "classes") {
-    throw Error(
-        "needs_labels",
-        "an audit needs labels of two or more classes; give them with --labels or --label-column");
+std::string Presets::default_name() const {
+  if (situation_.audit && situation_.labels != "classes") {
+    throw Error("needs_labels",
+                "an audit needs labels of two or more classes; give them with --labels or "
+                "--label-column");
   }
-  Index classes = 0;
-  for (const auto& column : loaded.labels) {
-    classes = std::max(classes, column.labels.labels().classes.size());
-  }
-  for (const auto& [name, preset] : all_presets().items()) {
-    if (!preset.contains("for") || classes > preset["for"].value("most_classes", classes)) continue;
-    const auto has = [&, &meant = preset["for"]](const char* key, const std::string& word) {
-      return std::ranges::count(require_texts(meant.at(key), key), word) > 0;
-    };
-    if (has("command", audit ? "audit" : "detect") && has("input", shape) && has("labels", labels))
-      return name;
+  const std::string task = situation_.audit ? "audit" : "detect";
+  for (const auto& command : {situation_.fitting && !situation_.audit ? "fit" : task, task}) {
+    for (const auto& [name, preset] : all_.items()) {
+      if (preset.contains("for") && is_meant_for(preset["for"], situation_, command)) return name;
+    }
   }
   throw Error("no_preset",
-              fmt::format("no preset fits input of the kind {} with labels {}; choose a --method",
-                          shape, labels));
+              fmt::format("no preset ranks {} in input of the kind {} with labels {}; choose a "
+                          "--method",
+                          situation_.rank, situation_.input, situation_.labels));
 }
 
-Json preset_steps(const std::string& name) {
-  if (!all_presets().contains(name)) {
-    std::vector<std::string> names;
-    for (const auto& preset : list_presets()) names.push_back(preset.first);
-    refuse_config("--preset", fmt::format("unknown preset \"{}\"; {}", name, suggest(name, names)),
-                  "unknown_preset");
-  }
-  auto steps = Json::array();
-  for (const auto& step : all_presets()[name].at("steps")) {
-    const auto spliced =
-        step.contains("include") ? preset_steps(step["include"]) : Json::array({step});
-    steps.insert(steps.end(), spliced.begin(), spliced.end());
-  }
-  return steps;
+Json Presets::find(const std::string& name, const std::filesystem::path& base,
+                   const std::string& place) const {
+  if (name.ends_with(".json")) return checked_preset(read_json(base / name), name + ": ");
+  if (all_.contains(name)) return all_[name];
+  refuse_config(
+      place, fmt::format("unknown preset \"{}\"; {}", name, suggest(name, keys_of(descriptions()))),
+      "unknown_preset");
 }
 
-Json method_steps(const std::string& method, const Loaded& loaded, bool audit,
-                  const Registry& registry) {
-  return MethodBuilder(loaded, audit, registry).build(method);
+struct Presets::Expansion {
+  Json steps = Json::array();
+  /// The name of an included preset stands for its last step.
+  std::map<std::string, Json> last_steps;
+  std::vector<std::string> open;
+
+  void add(Json step) {
+    for (auto& names : step["from"]) {
+      for (auto& name : names) {  // A string is a range of itself.
+        if (name.is_string() && last_steps.contains(name)) name = last_steps[name];
+      }
+    }
+    if (step["from"].is_null()) step.erase("from");
+    if (const auto name = name_of(step); name.is_string()) last_steps.erase(name);
+    steps.push_back(std::move(step));
+  }
+  static Json name_of(const Json& step) { return step.value("as", step.value("use", Json())); }
+};
+
+void Presets::splice(const Json& steps, const std::filesystem::path& base, const std::string& place,
+                     Expansion& into) const {
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const auto at = fmt::format("{}/steps/{}", place, i);
+    auto step = steps[i];
+    require_keys(step, keys_of(step), at);
+    if (!conditions_hold(step, situation_, at)) continue;
+    step.erase("if");
+    step.erase("unless");
+    if (!step.contains("include")) {
+      into.add(std::move(step));
+      continue;
+    }
+    require_keys(step, {"include"}, at);
+    const auto included = require_text(step["include"], at + "/include");
+    const auto name = included == "default" ? default_name() : included;
+    constexpr std::size_t deepest = 16;
+    if (std::ranges::count(into.open, name) > 0 || into.open.size() == deepest) {
+      refuse_config(at, fmt::format("the preset \"{}\" includes itself", name));
+    }
+    const auto before = into.steps.size();
+    into.open.push_back(name);
+    splice(find(name, base, at + "/include")["steps"], (base / name).parent_path(), name + ": ",
+           into);
+    into.open.pop_back();
+
+    const auto alias = std::filesystem::path(included).stem().string();
+    const bool taken = std::any_of(into.steps.begin(), into.steps.end(), [&](const Json& each) {
+      return Expansion::name_of(each) == alias;
+    });
+    if (!taken && into.steps.size() > before) {
+      into.last_steps[alias] = Expansion::name_of(into.steps.back());
+    }
+  }
+}
+
+Json Presets::expand(const Json& steps, const std::filesystem::path& base,
+                     const std::string& source) const {
+  Expansion expansion;
+  splice(steps, base, source, expansion);
+  return std::move(expansion.steps);
+}
+
+bool Presets::includes_default(const Json& steps) {
+  return std::any_of(steps.begin(), steps.end(), [](const Json& step) {
+    return step.contains("include") && step["include"] == "default";
+  });
+}
+
+void Presets::append_ending(Plan& plan, const Json& parameters) const {
+  for (auto step : expand(all_["ending"]["steps"], {}, "ending: ")) {
+    const std::string name = Expansion::name_of(step);
+    const auto is_its_like = [&](const PlannedStep& other) {
+      return other.name == name || step["use"] == other.type->name;
+    };
+    if (std::ranges::any_of(plan.steps(), is_its_like)) continue;
+    if (parameters.contains(name)) step["with"] = parameters[name];
+    plan.add(step, registry_, "the step " + name);
+  }
+}
+
+bool Presets::ending_uses(const std::string& type) const {
+  const auto& steps = all_["ending"]["steps"];
+  return std::any_of(steps.begin(), steps.end(),
+                     [&](const Json& step) { return step.value("use", "") == type; });
 }
 
 }  // namespace graphad

@@ -1,22 +1,57 @@
-// The presets of jobs/presets, which are built into the library.
+// Named lists of steps: those of jobs/presets, which are built in, and those that users add.
 #pragma once
 
 #include "jobs/config.hpp"
 
 namespace graphad {
 
-/// Names and descriptions, without the fragments that presets include.
-[[nodiscard]] std::vector<std::pair<std::string, std::string>> list_presets();
+/// What presets are chosen by, and what their steps may ask with "if" and "unless".
+struct Situation {
+  bool audit = false;
+  bool fitting = false;  ///< The run saves a model.
+  std::string rank{};
+  std::string input{};   ///< Such as "transactions+table".
+  std::string labels{};  ///< "none", "known" or "classes".
+  Index classes = 0;
+  /// The types of the input's values, the task, "times", "amounts", "fit", and "rank=KIND".
+  std::set<std::string> facts{};
 
-/// The name of the preset that is meant for this input. Throws Error if there is none.
-[[nodiscard]] std::string preset_for(const Loaded& loaded, bool audit);
+  [[nodiscard]] static Situation of(const Config& config, const Dataset& dataset, bool fitting);
+};
 
-/// The steps of a preset or fragment, with what it includes spliced in.
-[[nodiscard]] Json preset_steps(const std::string& name);
+class Presets {
+ public:
+  explicit Presets(const Registry& registry, Situation situation = {});
 
-/// The steps that run one detector: first whatever makes the values that it reads, and afterwards
-/// whatever turns its result into scores for the input's rows.
-[[nodiscard]] Json method_steps(const std::string& method, const Loaded& loaded, bool audit,
-                                const Registry& registry);
+  [[nodiscard]] const Situation& situation() const { return situation_; }
+  /// Names and descriptions, without the fragments that presets include.
+  [[nodiscard]] Json descriptions() const;
+  /// Throws Error unless it is a preset's name or a file that holds one.
+  void require(const std::string& name) const { std::ignore = find(name, {}, "--preset"); }
+
+  /// Splices in what the steps include, and leaves out those whose conditions do not hold. The
+  /// preset "default" is the one that is meant for the situation. Files are taken from `base`.
+  [[nodiscard]] Json expand(const Json& steps, const std::filesystem::path& base,
+                            const std::string& source) const;
+  [[nodiscard]] static bool includes_default(const Json& steps);
+
+  /// Appends the steps of the fragment "ending", which present the scores, unless the plan has
+  /// their like. `parameters` may hold those of each, by its name.
+  void append_ending(Plan& plan, const Json& parameters) const;
+  /// Whether the ending may use a step of this type.
+  [[nodiscard]] bool ending_uses(const std::string& type) const;
+
+ private:
+  struct Expansion;
+  [[nodiscard]] Json find(const std::string& name, const std::filesystem::path& base,
+                          const std::string& place) const;
+  [[nodiscard]] std::string default_name() const;
+  void splice(const Json& steps, const std::filesystem::path& base, const std::string& place,
+              Expansion& into) const;
+
+  const Registry& registry_;
+  Situation situation_;
+  Json all_;
+};
 
 }  // namespace graphad

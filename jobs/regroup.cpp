@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "formats/write/reasons.hpp"
+#include "formats/findings/reasons.hpp"
 #include "host/elements.hpp"
 
 namespace graphad {

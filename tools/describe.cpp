@@ -2,43 +2,19 @@
 #include <graphad/error.hpp>
 #include <iostream>
 
-#include "cli/command.hpp"
-#include "host/json.hpp"
+#include "cli/reference.hpp"
 #include "jobs/input/options.hpp"
 #include "jobs/presets.hpp"
-#include "jobs/reference.hpp"
-#include "jobs/version.hpp"
 
 namespace graphad {
 namespace {
 
 Json described_commands() {
-  constexpr std::array kinds{"text", "texts", "count", "on", "off"};
-  auto all = Json::array();
-  for (const auto& command : cli::commands()) {
-    auto flags = Json::array();
-    for (const auto& group : command.groups) {
-      for (const auto& flag : group.flags) {
-        flags.push_back({{"group", group.title},
-                         {"names", flag.names},
-                         {"pointer", flag.pointer},
-                         {"kind", kinds.at(flag.kind)},
-                         {"value", flag.value},
-                         {"help", flag.help},
-                         {"required", flag.required}});
-      }
-    }
-    all.push_back({{"name", command.name},
-                   {"summary", command.summary},
-                   {"examples", command.examples},
-                   {"flags", flags}});
-  }
-  auto presets = Json::object();
-  for (const auto& [name, description] : list_presets()) presets[name] = description;
-  return {{"version", version_text},
-          {"commands", all},
-          {"presets", presets},
-          {"input", input_options()}};
+  return {{"version", version()},
+          {"commands", command_table()},
+          {"presets", Presets(Registry()).descriptions()},
+          {"input", input_options()},
+          {"keys", configuration_options()}};
 }
 
 /// The manifests, with "words" added to each step, port and parameter.
@@ -49,12 +25,11 @@ Json described_steps() {
     const auto step = find_step(registry, name, name);
     auto& manifest = all.emplace_back(*step->manifest);
     manifest["module"] = std::filesystem::path(step->module).stem().string();
-    manifest["words"] = abilities_in_words(*step);
-    for (const auto& in : step->inputs) manifest["inputs"][in.name]["words"] = port_in_words(in);
-    for (const auto& out : step->outputs) {
-      manifest["outputs"][out.name]["words"] = port_in_words(out);
+    manifest["words"] = cli::abilities_in_words(manifest);
+    for (const char* side : {"inputs", "outputs"}) {
+      for (auto& port : manifest[side]) port["words"] = cli::port_in_words(port);
     }
-    for (auto& parameter : manifest["parameters"]) parameter["words"] = range_in_words(parameter);
+    for (auto& each : manifest["parameters"]) each["words"] = cli::range_in_words(each);
   }
   return all;
 }

@@ -10,22 +10,35 @@ from typing import Any
 Json = dict[str, Any]
 
 
+def listed(commands: Json) -> list[Json]:
+    """Each command with its name, and with those of its options that are flags."""
+    blank = {"value": "", "required": False}
+    return [
+        command
+        | {
+            "name": name,
+            "flags": [blank | each for each in command["options"] if each.get("only") != "library"],
+        }
+        for name, command in commands.items()
+    ]
+
+
 def roff(text: str) -> str:
     escaped = text.replace("\\", r"\e").replace("-", r"\-").replace("`", "").replace("'", r"\(aq")
     return "\n.br\n".join(r"\&" + line.strip() for line in escaped.splitlines())
 
 
 def is_option(flag: Json) -> bool:
-    return bool(flag["names"].startswith("-"))
+    return bool(flag["flag"].startswith("-"))
 
 
 def synopsis(command: Json) -> str:
     words = ["graphad", command["name"]]
     for flag in command["flags"]:
         if flag["required"]:
-            words.append(f"{flag['names'].split(',')[0]} {flag['value']}".strip())
+            words.append(f"{flag['flag'].split(',')[0]} {flag['value']}".strip())
         elif not is_option(flag):
-            words.append(f"[{flag['names']}{'...' * (flag['kind'] == 'texts')}]")
+            words.append(f"[{flag['flag']}{'...' * (flag['type'] == 'strings')}]")
     return " ".join([*words, "[OPTION...]"])
 
 
@@ -43,7 +56,7 @@ def man_command(command: Json, seen: list[tuple[list[Json], str]]) -> Iterator[s
         seen.append((flags, command["name"]))
         yield f'.SS "{title}"'
         for flag in flags:
-            names = roff(flag["names"].replace(",", ", "))
+            names = roff(flag["flag"].replace(",", ", "))
             yield from (".TP", rf"\fB{names}\fR \fI{roff(flag['value'])}\fR", roff(flag["help"]))
     if shared:
         yield from ('.SS "Shared options"', roff("\n".join(shared)))
@@ -75,7 +88,7 @@ def bash(described: Json) -> Iterator[str]:
     yield "  elif [[ $word == -* ]]; then"
     yield "    case ${COMP_WORDS[1]} in"
     for command in commands:
-        names = " ".join(flag["names"] for flag in filter(is_option, command["flags"]))
+        names = " ".join(flag["flag"] for flag in filter(is_option, command["flags"]))
         yield f"      {command['name']}) words='{names.replace(',', ' ')} --help' ;;"
     yield "    esac"
     yield "  fi"
@@ -102,11 +115,11 @@ def zsh(described: Json) -> Iterator[str]:
         yield f"  {command['name']}) _arguments \\"
         for flag in filter(is_option, command["flags"]):
             action = "_files" if flag["value"].startswith(("FILE", "DIR")) else " "
-            if flag["names"] == "--preset":
+            if flag["flag"] == "--preset":
                 action = f"({' '.join(described['presets'])})"
             value = f":{zsh_words(flag['value'])}:{action}" if flag["value"] else ""
-            repeats = "*" * (flag["kind"] == "texts")
-            for name in flag["names"].split(","):
+            repeats = "*" * (flag["type"] == "strings")
+            for name in flag["flag"].split(","):
                 yield f"    '{repeats}{name}[{zsh_words(flag['help'])}]{value}' \\"
         yield "    '*:file:_files' ;;"
     yield "esac"
@@ -115,4 +128,5 @@ def zsh(described: Json) -> Iterator[str]:
 if __name__ == "__main__":
     describe, kind = sys.argv[1:]
     write = {"man": man, "bash": bash, "zsh": zsh}[kind]
-    print(*write(json.loads(subprocess.check_output([describe]))), sep="\n")
+    described = json.loads(subprocess.check_output([describe]))
+    print(*write(described | {"commands": listed(described["commands"])}), sep="\n")

@@ -105,13 +105,13 @@ def input_schema(sections: Json) -> Json:
     return closed({name: closed(options) | either for name, options in keys.items()} | beside)
 
 
-def output_schema(commands: list[Json]) -> Json:
-    """The keys are those that the flags of `graphad fit` fill, and the names of values."""
+def output_schema(options: Json) -> Json:
+    """The keys are those of the options, and the names of values."""
+    types = {"string": TEXT, "strings": TEXTS, "count": COUNT, "boolean": {"type": "boolean"}}
     keys = {
-        flag["pointer"].removeprefix("/output/"): {"description": flag["help"]}
-        | {"text": TEXT, "texts": TEXTS, "count": COUNT}[flag["kind"]]
-        for flag in next(each for each in commands if each["name"] == "fit")["flags"]
-        if flag["pointer"].startswith("/output/")
+        key.removeprefix("/output/"): {"description": option["help"]} | types[option["type"]]
+        for key, option in options.items()
+        if key.startswith("/output/")
     }
     saved = {"description": "Where to save the value STEP.PORT", **TEXT}
     return closed(keys) | {"patternProperties": {r"\.": saved}}
@@ -125,17 +125,21 @@ def schema(steps: list[Json], described: Json) -> Json:
             "as": {"type": "string", "pattern": "^[A-Za-z0-9_-]+$"},
             "from": {"type": "object"},
             "with": {"type": "object"},
+            "optional": {"type": "boolean"},
+            "if": TEXTS,
+            "unless": TEXTS,
         }
     )
     step |= {"required": ["use"], "allOf": list(map(step_schema, steps))}
+    include = closed({"include": TEXT, "if": TEXTS, "unless": TEXTS}) | {"required": ["include"]}
     keys = {
         "$schema": TEXT,
         "version": {"const": 1},
         "task": {"enum": ["detect", "audit"]},
         "seed": COUNT,
         "input": input_schema(described["input"]),
-        "steps": {"type": "array", "items": step},
-        "output": output_schema(described["commands"]),
+        "steps": {"type": "array", "items": {"anyOf": [step, include]}},
+        "output": output_schema(described["keys"]),
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -1,7 +1,7 @@
 // The figures behind the page's charts.
 #pragma once
 
-#include "formats/write/ranking.hpp"
+#include "formats/findings/ranking.hpp"
 
 namespace graphad::report {
 

@@ -1,8 +1,8 @@
 // One HTML page that holds its own style, script and data.
 #pragma once
 
-#include "formats/write/findings.hpp"
-#include "formats/write/output_file.hpp"
+#include "formats/findings/findings.hpp"
+#include "formats/sink/output_file.hpp"
 
 namespace graphad {
 

@@ -3,13 +3,14 @@
 
 #include <functional>
 #include <graphad/arrays.hpp>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace graphad {
 
 /// Cells are made when a sink asks for them, from any thread, so a table costs no memory. What the
-/// functions refer to must outlive it.
+/// functions refer to must outlive it, or be held by its `owner`.
 struct OutputTable {
   enum class Type : std::uint8_t {
     text,
@@ -31,6 +32,7 @@ struct OutputTable {
 
   Index rows = 0;
   std::vector<Column> columns{};
+  std::shared_ptr<const void> owner{};
 
   /// `text_of(row)` returns a string or a view.
   template <class Function>

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "formats/write/output_file.hpp"
+#include "formats/sink/output_file.hpp"
 #include "graph/small_graphs.hpp"
 #include "jobs/generate/generate.hpp"
 

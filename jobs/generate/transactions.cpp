@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "formats/write/output_file.hpp"
+#include "formats/sink/output_file.hpp"
 #include "jobs/generate/generate.hpp"
 #include "support/random.hpp"
 

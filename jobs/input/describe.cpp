@@ -50,20 +50,21 @@ Json describe_labels(const LabelColumn& column) {
 
 }  // namespace
 
-std::shared_ptr<const Json> describe_input(const Loaded& loaded,
+std::shared_ptr<const Json> describe_input(const Dataset& dataset,
                                            const std::vector<FileReport>& files) {
-  Json json{{"rows", loaded.rows->ids.size()}};
-  if (loaded.graph) describe_graph(loaded.graph->graph(), json);
-  if (loaded.subgraphs) {
-    json["graphs"] = loaded.rows->ids.size();
-    json["nodes"] = loaded.subgraphs->vector<Index>("node_start").back();
-    json["edges"] = loaded.subgraphs->vector<Index>("edge_start").back();
+  Json json{{"rows", dataset.rows->ids.size()}};
+  if (const auto* graph = dataset.find("graph")) describe_graph(graph->graph(), json);
+  if (const auto* subgraphs = dataset.find("subgraphs")) {
+    json["graphs"] = dataset.rows->ids.size();
+    json["nodes"] = subgraphs->vector<Index>("node_start").back();
+    json["edges"] = subgraphs->vector<Index>("edge_start").back();
   }
-  if (loaded.features) {
-    const auto columns = loaded.features->features().columns;
+  if (const auto* features = dataset.find("features")) {
+    const auto columns = features->features().columns;
     for (Index i = 0; i < columns.size(); ++i) json["features"].push_back(columns[i]);
   }
-  for (const auto& column : loaded.labels) json["labels"].push_back(describe_labels(column));
+  for (const auto& column : dataset.label_columns)
+    json["labels"].push_back(describe_labels(column));
   for (const auto& file : files) json["files"].push_back(describe_file(file));
   return std::make_shared<const Json>(std::move(json));
 }

@@ -5,8 +5,8 @@
 
 namespace graphad {
 
-/// What was read, in figures: for `Loaded::description`.
-[[nodiscard]] std::shared_ptr<const Json> describe_input(const Loaded& loaded,
+/// What was read, in figures: for `Dataset::description`.
+[[nodiscard]] std::shared_ptr<const Json> describe_input(const Dataset& dataset,
                                                          const std::vector<FileReport>& files);
 
 }  // namespace graphad

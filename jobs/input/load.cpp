@@ -18,16 +18,17 @@ namespace {
 /// table may add more.
 class Loader {
  public:
-  Loader(InputOptions options, const Value* encoding, const InMemory& memory, Monitor& monitor)
+  Loader(InputOptions options, const Replay& replay, const InMemory& memory, Monitor& monitor)
       : options_(std::move(options)),
         memory_(memory),
         monitor_(monitor),
         labels_{options_.positive} {
-    if (encoding != nullptr)
-      options_.table.encoding = &encoding_.emplace(TableEncoding::of(*encoding));
+    if (replay.encoding != nullptr) {
+      options_.table.encoding = &encoding_.emplace(TableEncoding::of(*replay.encoding));
+    }
   }
 
-  Loaded load() && {
+  Dataset load() && {
     if (!options_.graph_paths.empty()) read_graphs();
     if (!options_.collection_path.empty()) read_folder();
     if (!options_.table_path.empty()) read_features();
@@ -36,13 +37,13 @@ class Loader {
     }
     read_label_files();
 
-    loaded_.rows = std::make_shared<const Rows>(Rows{rows_name(), std::move(ids_).release()});
+    dataset_.rows = std::make_shared<const Rows>(Rows{rows_name(), std::move(ids_).release()});
     if (edges_) finish_graph();
-    if (loaded_.subgraphs) loaded_.subgraphs->rows = loaded_.rows;
+    if (subgraphs_) dataset_.set("subgraphs", *subgraphs_).rows = dataset_.rows;
     finish_labels();
     finish_features();
-    loaded_.description = describe_input(loaded_, files_);
-    return std::move(loaded_);
+    dataset_.description = describe_input(dataset_, files_);
+    return std::move(dataset_);
   }
 
  private:
@@ -111,8 +112,8 @@ class Loader {
     ids_ = std::move(collection.ids);
     files_ = std::move(collection.files);
     for (const auto& column : collection.labels) labels_.add(column);
-    loaded_.subgraphs = std::move(collection.arrays);
-    loaded_.subgraphs->type = "subgraphs";
+    subgraphs_ = std::move(collection.arrays);
+    subgraphs_->type = "subgraphs";
   }
 
   void read_features() {
@@ -195,12 +196,12 @@ class Loader {
 
   [[nodiscard]] const char* rows_name() const {
     if (edges_) return has_payments() ? "accounts" : "nodes";
-    return loaded_.subgraphs ? "graphs" : "rows";
+    return subgraphs_ ? "graphs" : "rows";
   }
 
   void finish_graph() {
     auto& edges = *edges_;
-    auto& graph = loaded_.graph.emplace("graph", loaded_.rows);
+    auto& graph = dataset_.set("graph", Value("graph", dataset_.rows));
     const bool directed = options_.directed.value_or(edges.directed.value_or(has_payments()));
     graph.put_scalar("directed", std::uint8_t(directed));
     graph.put_scalar("dated", std::uint8_t(edges.dated));
@@ -209,15 +210,16 @@ class Loader {
     if (!edges.amount.empty()) edges.amount.move_to(graph, "weight");
     if (!edges.count.empty()) edges.count.move_to(graph, "count");
     if (!edges.time.empty()) edges.time.move_to(graph, "time");
-    loaded_.origins = std::make_shared<const EdgeOrigins>(std::move(edges.origins));
+    dataset_.origins = std::make_shared<const EdgeOrigins>(std::move(edges.origins));
   }
 
   void finish_labels() {
-    if (!labels_.trusted.empty()) labels_.trusted.resize(loaded_.rows->ids.size());
+    if (!labels_.trusted.empty()) labels_.trusted.resize(dataset_.rows->ids.size());
     for (const auto& column : labels_.columns) {
-      auto labels = labels_of(column, options_.positive, loaded_.rows, monitor_);
+      auto labels = labels_of(column, options_.positive, dataset_.rows, monitor_);
       if (!labels_.trusted.empty()) labels.put_vector("trusted", labels_.trusted);
-      loaded_.labels.push_back({column.name, std::move(labels)});
+      if (dataset_.label_columns.empty()) dataset_.set("labels", labels);
+      dataset_.label_columns.push_back({column.name, std::move(labels)});
     }
   }
 
@@ -225,19 +227,19 @@ class Loader {
     if (columns_.empty() && options_.table_path.empty()) return;
     if (!encoding_) {
       std::vector<LabelsView> labels;
-      labels.reserve(loaded_.labels.size());
-      for (const auto& column : loaded_.labels) labels.push_back(column.labels.labels());
-      encoding_ = TableEncoding::learn(columns_, loaded_.rows->ids.size(), labels,
+      labels.reserve(dataset_.label_columns.size());
+      for (const auto& column : dataset_.label_columns) labels.push_back(column.labels.labels());
+      encoding_ = TableEncoding::learn(columns_, dataset_.rows->ids.size(), labels,
                                        options_.table.keep, monitor_);
     }
     if (encoding_->columns().empty()) {
-      if (edges_ || loaded_.subgraphs) return;
+      if (edges_ || subgraphs_) return;
       throw Error("no_features", options_.table_path +
                                      ": no column is left to be a feature; "
                                      "--keep uses one that was left out");
     }
-    loaded_.features = encoding_->encode(columns_, loaded_.rows, monitor_);
-    loaded_.encoding = encoding_->save();
+    dataset_.set("features", encoding_->encode(columns_, dataset_.rows, monitor_));
+    dataset_.encoding = encoding_->save();
   }
 
   InputOptions options_;
@@ -248,16 +250,17 @@ class Loader {
   IdTable ids_;
   IdTable ignored_;
   std::optional<EdgeList> edges_;
+  std::optional<Value> subgraphs_;
   std::vector<TableColumn> columns_;
   LabelTexts labels_;
-  Loaded loaded_;
+  Dataset dataset_;
 };
 
 }  // namespace
 
-Loaded load_input(const Json& input, Monitor& monitor, const Value* encoding,
-                  const InMemory& memory) {
-  return Loader(InputOptions::of(input), encoding, memory, monitor).load();
+Dataset load_input(const Json& input, Monitor& monitor, const Replay& replay,
+                   const InMemory& memory) {
+  return Loader(InputOptions::of(input), replay, memory, monitor).load();
 }
 
 }  // namespace graphad

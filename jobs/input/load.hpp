@@ -24,12 +24,21 @@ struct LabelColumn {
   Value labels;
 };
 
-struct Loaded {
-  std::shared_ptr<const Rows> rows;
-  std::optional<Value> graph;
-  std::optional<Value> features;
-  std::optional<Value> subgraphs;
-  std::vector<LabelColumn> labels;
+/// All that was read. Copies share their arrays.
+struct Dataset {
+  std::shared_ptr<const Rows> rows;  ///< Accounts, or the rows of a table.
+  /// By the name that steps know, such as "input.graph". "input.labels" is the first label column.
+  std::map<std::string, Value> values;
+  std::vector<LabelColumn> label_columns;
+
+  /// These take a name without "input.". Null if there is no such value.
+  [[nodiscard]] const Value* find(const std::string& name) const {
+    const auto found = values.find("input." + name);
+    return found == values.end() ? nullptr : &found->second;
+  }
+  Value& set(const std::string& name, Value value) {
+    return values["input." + name] = std::move(value);
+  }
 
   /// The file, line and user's own id of each edge; null if the graph did not come from files.
   std::shared_ptr<const EdgeOrigins> origins;
@@ -44,9 +53,14 @@ struct Loaded {
 [[nodiscard]] Json complete_input(const Json& input, const std::filesystem::path& base,
                                   const std::string& place);
 
-/// Reads a completed section. Given an earlier `encoding`, the table's columns are matched to it by
-/// name and encoded in the same way.
-[[nodiscard]] Loaded load_input(const Json& input, Monitor& monitor,
-                                const Value* encoding = nullptr, const InMemory& memory = {});
+/// How a model's input was read. Each is null if the model does not say.
+struct Replay {
+  const Value* encoding = nullptr;  ///< The table's columns are matched to it by name.
+  const Json* schema = nullptr;     ///< What the description of that input had under "schema".
+};
+
+/// Reads a completed section.
+[[nodiscard]] Dataset load_input(const Json& input, Monitor& monitor, const Replay& replay = {},
+                                 const InMemory& memory = {});
 
 }  // namespace graphad

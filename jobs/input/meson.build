@@ -4,8 +4,3 @@ jobs_sources += files(
   'load.cpp',
   'options.cpp',
 )
-jobs_sources += custom_target(
-  input: 'options.json',
-  output: 'options_embedded.hpp',
-  command: [embed, 'graphad::input_text', '@OUTPUT@', '@INPUT@'],
-)

@@ -4,12 +4,10 @@
 
 #include "host/json.hpp"
 #include "jobs/input/load.hpp"
-#include "jobs/input/options_embedded.hpp"
+#include "jobs/option_table.hpp"
 
 namespace graphad {
 namespace {
-
-constexpr std::array input_sections{"graph", "table", "graphs", "labels"};
 
 /// A list of one may be written without its brackets, and a position or a step without quotes.
 Json complete_section(const Json& declared, Json given, const std::string& place) {
@@ -26,22 +24,6 @@ Json complete_section(const Json& declared, Json given, const std::string& place
     for (auto& item : value) as_text(item);
   }
   return complete_parameters(declared, given, place);
-}
-
-/// Returns how many of the paths are standard input.
-int make_paths_absolute(Json& section, const std::filesystem::path& base) {
-  int piped = 0;
-  const auto resolve = [&](Json& value) {
-    const auto path = value.get<std::string>();
-    piped += path == "-" ? 1 : 0;
-    if (path.empty() || path == "-") return;
-    value = std::filesystem::absolute(base / path).lexically_normal().string();
-  };
-  for (const char* key : {"path", "ignore", "rates", "trusted"}) {
-    if (!section.contains(key)) continue;
-    for (auto& path : section[key]) resolve(path);  // A string is a range of itself.
-  }
-  return piped;
 }
 
 char separator_of(const std::string& name, const std::string& place) {
@@ -62,26 +44,47 @@ bool names_a_path(const Json& section) {
 }  // namespace
 
 const Json& input_options() {
-  static const auto options = parse_json(input_text::options, "options.json");
-  return options;
+  static const auto sections = [] {
+    auto all = Json::object();
+    for (const auto& option : configuration_options()) {
+      const Json::json_pointer key(option["key"]);
+      if (!key.to_string().starts_with("/input/")) continue;
+      const auto section = key.parent_pointer().back();
+      auto& declared = all[section == "input" ? "all" : section][key.back()];
+      declared = {{"type", option["type"] == "count" ? Json("integer") : option["type"]},
+                  {"default", default_of(option)},
+                  {"description", option["help"]}};
+      for (const char* limit : {"enum", "or"}) {
+        if (option.contains(limit)) declared[limit] = option[limit];
+      }
+    }
+    return all;
+  }();
+  return sections;
+}
+
+std::vector<std::string> input_sections() {
+  auto names = keys_of(input_options());
+  std::erase(names, "all");
+  return names;
 }
 
 Json complete_input(const Json& input, const std::filesystem::path& base,
                     const std::string& place) {
   const auto& declared = input_options();
   auto allowed = keys_of(declared["all"]);
-  allowed.insert(allowed.begin(), input_sections.begin(), input_sections.end());
+  const auto sections = input_sections();
+  allowed.insert(allowed.begin(), sections.begin(), sections.end());
   require_keys(input, allowed, place);
 
   auto complete = Json::object();
   auto rest = input;
-  int piped = 0;
-  for (const std::string name : input_sections) {
+  for (const auto& name : sections) {
     rest.erase(name);
     if (input.value(name, Json()).is_null()) continue;
     const auto at = fmt::format("{}/{}", place, name);
     auto section = complete_section(declared[name], input[name], at);
-    piped += make_paths_absolute(section, base);
+
     // The graph's options also apply to the files of a collection.
     const bool usable = names_a_path(section) || (name == "graph" && input.contains("graphs")) ||
                         (name == "labels" && !section["column"].empty());
@@ -93,7 +96,13 @@ Json complete_input(const Json& input, const std::filesystem::path& base,
   }
   complete.update(complete_section(declared["all"], rest, place));
   separator_of(complete["separator"], place + "/separator");
-  if (piped > 1) refuse_config(place, "standard input (-) can be read only once");
+  Json configuration{{"input", complete}};
+  make_paths_absolute(configuration, base);
+  complete = configuration["input"];
+  const auto is_piped = [](const auto& file) { return file.second == "-"; };
+  if (std::ranges::count_if(files_read(configuration), is_piped) > 1) {
+    refuse_config(place, "standard input (-) can be read only once");
+  }
   if (complete.contains("graphs") && complete.contains("graph") &&
       names_a_path(complete["graph"])) {
     refuse_config(place, "has both a graph and a collection of graphs; give one of them");

@@ -9,6 +9,7 @@ namespace graphad {
 /// Each key's type, default and meaning, as a manifest's parameters: for each of the sections
 /// "graph", "table", "graphs" and "labels", and under "all" for the keys beside them.
 [[nodiscard]] const Json& input_options();
+[[nodiscard]] std::vector<std::string> input_sections();
 
 /// What is done to a graph once it is read.
 struct EdgeFilters {

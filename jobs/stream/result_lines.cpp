@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <climits>
+#include <graphad/error.hpp>
 
 namespace graphad {
 namespace {
@@ -15,30 +16,30 @@ bool adding_to_a_file() {
 
 }  // namespace
 
-RecordWriter& ResultLines::with_columns(const std::vector<std::string>& columns) {
-  if (!writer_) {
-    columns_ = columns;
-    writer_.emplace(format_, columns_);
-    if (!adding_to_a_file()) writer_->header();
+void ResultLines::add(const OutputTable& rows) {
+  std::string header;
+  append_header(header, LineFormat::csv, rows);
+  if (header_.empty()) {
+    header_ = header;
+    if (!adding_to_a_file()) append_header(lines_, format_, rows);
   }
-  if (columns != columns_) {
+  if (header != header_) {
     throw Error("bad_output", "the last step changed its columns in the middle of the stream",
                 Error::Kind::failure);
   }
-  return *writer_;
+  append_rows(lines_, format_, rows, 0, rows.rows);
 }
 
 void ResultLines::send() {
-  if (!writer_) return;
   // A pipe takes up to PIPE_BUF bytes whole or not at all, so a kill leaves no half line in it.
-  for (std::string_view rest = writer_->lines; !rest.empty();) {
+  for (std::string_view rest = lines_; !rest.empty();) {
     const auto last_fitting = rest.rfind('\n', PIPE_BUF - 1);
     const auto end = last_fitting != std::string_view::npos ? last_fitting : rest.find('\n');
     file_.write(rest.substr(0, end + 1));
     file_.flush();
     rest.remove_prefix(end + 1);
   }
-  writer_->lines.clear();
+  lines_.clear();
 }
 
 }  // namespace graphad

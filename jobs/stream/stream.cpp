@@ -5,6 +5,7 @@
 #include <set>
 
 #include "formats/read/live_rows.hpp"
+#include "formats/read/numbers.hpp"
 #include "formats/read/text.hpp"
 #include "jobs/stream/checkpoint.hpp"
 #include "jobs/version.hpp"
@@ -78,6 +79,31 @@ Context warning_once(const Context& context, bool cancellable) {
           .cancelled = cancellable ? context.cancelled : nullptr};
 }
 
+StreamOptions stream_options(const Request& request) {
+  StreamOptions options{.input = request.arguments.value("input", Json::object()),
+                        .seed = request.arguments.value("seed", std::uint64_t{0}),
+                        .model = request.text("model"),
+                        .choice = {.method = request.text("method"),
+                                   .window = request.text("window"),
+                                   .set = request.texts("set")},
+                        .every = request.count("every"),
+                        .checkpoint = request.text("checkpoint"),
+                        .checkpoint_every = request.count("checkpoint_every"),
+                        .resume = request.flag("resume")};
+  if (request.arguments.contains("threshold")) {
+    options.threshold = parse_plain_number(request.text("threshold"));
+    if (std::isnan(*options.threshold))
+      refuse_config("--threshold", "takes a number", "bad_arguments");
+  }
+  if (request.arguments.contains("format")) {
+    const auto format = request.text("format");
+    if (format != "csv" && format != "jsonl")
+      refuse_config("--format", "must be csv or jsonl", "bad_arguments");
+    options.format = format == "csv" ? LineFormat::csv : LineFormat::json_lines;
+  }
+  return options;
+}
+
 ReadOptions rejecting(ReadOptions reading) {
   reading.skip_invalid = false;  // The stream skips a row itself, so that it can name each one.
   return reading;
@@ -98,8 +124,8 @@ class Stream {
         file_("-", rejecting(input_.reading), reading_),
         rows_(file_, payments() ? Expected::Content::edges : Expected::Content::table,
               payments() ? "" : label_column_of(input_, model)),
-        results_(options.format.value_or(rows_.is_json() ? RecordFormat::json_lines
-                                                         : RecordFormat::csv)),
+        results_(
+            options.format.value_or(rows_.is_json() ? LineFormat::json_lines : LineFormat::csv)),
         scorer_((payments() ? window_scorer : table_scorer)(
             {options, input_, model, file_, rows_.layout(), scoring_, results_,
              [this](const char* code, Index line, std::string_view message) {
@@ -207,13 +233,20 @@ class Stream {
 
 }  // namespace
 
-void run_stream(const StreamOptions& options, const Registry& registry, const Context& context) {
+Findings run_stream(const Request& request) {
+  const auto options = stream_options(request);
+  const auto& registry = *request.registry;
+  // Batches are small, and on a busy machine threads lose more in waiting than they gain.
+  auto context = request.context;
+  context.threads = std::max(context.threads, 1);
+
   const auto state = first_state(options, registry);
   const Checkpoint checkpoint(options, state.checksum);
   const auto& resumed = checkpoint.found();
   const Model model(resumed ? *resumed : state, resumed ? options.checkpoint : options.model,
                     registry);
   Stream(options, model, checkpoint, stream_config(options, model), context).run();
+  return {};
 }
 
 }  // namespace graphad

@@ -3,8 +3,10 @@
 
 #include <optional>
 
-#include "formats/write/record_writer.hpp"
+#include "formats/findings/findings.hpp"
+#include "formats/sink/text_lines.hpp"
 #include "jobs/choose.hpp"
+#include "jobs/request.hpp"
 
 namespace graphad {
 
@@ -17,7 +19,7 @@ struct StreamOptions {
   std::optional<double> threshold;
   Index every = 0;  ///< Payments between two scorings of the window; 0 follows its size.
 
-  std::optional<RecordFormat> format;  ///< Of the results; by default, that of the input.
+  std::optional<LineFormat> format;  ///< Of the results; by default, that of the input.
   std::string checkpoint;
   Index checkpoint_every = 0;  ///< In rows; 0 goes by the clock.
   bool resume = false;
@@ -25,6 +27,6 @@ struct StreamOptions {
 
 /// From standard input to standard output, until the input ends or `context` cancels. Whatever
 /// stops it, the rows before are scored and written first.
-void run_stream(const StreamOptions& options, const Registry& registry, const Context& context);
+Findings run_stream(const Request& request);
 
 }  // namespace graphad

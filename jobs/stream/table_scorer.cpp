@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "formats/findings/tables.hpp"
 #include "formats/read/table_encoding.hpp"
 #include "jobs/stream/class_list.hpp"
 #include "jobs/stream/scorer.hpp"
@@ -138,7 +139,7 @@ class TableScorer final : public StreamScorer {
   }
 
   [[nodiscard]] TableEncoding choose_encoding() const {
-    if (const auto* saved = parts_.model.encoding()) return TableEncoding::of(*saved);
+    if (const auto* saved = parts_.model.replay().encoding) return TableEncoding::of(*saved);
     auto taken = id_columns_;
     taken.push_back(label_column_);
     return plain_encoding(parts_, taken);
@@ -166,22 +167,14 @@ class TableScorer final : public StreamScorer {
   }
 
   void write(const Value& scores, std::span<const Index> numbers) const {
-    const auto further = further_columns_of(scores);
-    std::vector<std::string> columns{"row", "id", "score"};
-    std::vector<const graphad_array*> arrays{scores.find("score")};
-    for (const auto& name : further) {
-      columns.push_back(name);
-      arrays.push_back(scores.find("column." + name));
-    }
-    columns.emplace_back("reason");
-    auto& records = parts_.results.with_columns(columns);
     const Reasons reasons(scores);
-    for (Index i = 0; i < std::ssize(numbers); ++i) {
-      records.number(double(numbers[i]));
-      records.text(scores.rows->ids[i]);
-      for (const auto* array : arrays) records.cell(*array, i);
-      records.text(reasons.of(i));
-    }
+    OutputTable table{std::ssize(numbers)};
+    table.add_integer("row", [&](Index i) { return double(numbers[i]); });
+    table.add_text("id", [&](Index i) { return scores.rows->ids[i]; });
+    table.add_number("score", [score = scores.vector("score")](Index i) { return score[i]; });
+    add_further_columns(table, scores, std::identity{});
+    table.add_text("reason", [&](Index i) { return reasons.of(i); });
+    parts_.results.add(table);
   }
 
   StreamParts parts_;

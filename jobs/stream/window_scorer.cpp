@@ -2,6 +2,7 @@
 // is scored as a whole. Doing that once for each 32nd of it keeps the cost of a payment constant.
 #include <fmt/core.h>
 
+#include "jobs/presets.hpp"
 #include "jobs/stream/payment_reader.hpp"
 
 namespace graphad {
@@ -27,17 +28,17 @@ double earlier_setting(const Model& model, const char* name, double otherwise) {
 
 double window_length(const StreamParts& parts, const EdgeKind& kind) {
   if (const auto& text = parts.options.choice.window; !text.empty())
-    return parse_window(text, kind.dates);
+    return parse_duration(text, kind.dates, "--window");
   const double length = earlier_setting(parts.model, "length", parts.model.training().span);
   if (length > 0) return length;
   throw Error("bad_arguments", "the model's payments span no time; give the length with --window");
 }
 
-/// Cases and patterns add nothing to an alert's score.
-std::span<const PlannedStep> scoring_steps(const Plan& plan) {
-  std::span steps = plan.steps();
-  while (steps.back().type->name == "cases" || steps.back().type->name == "patterns") {
-    if (steps.size() == 1) break;
+/// A model of 0.1 holds the ending too, which adds nothing to an alert's score.
+std::span<const PlannedStep> scoring_steps(const Model& model) {
+  const Presets presets(model.registry());
+  std::span steps = model.plan().steps();
+  while (steps.size() > 1 && presets.ending_uses(steps.back().type->name)) {
     steps = steps.first(steps.size() - 1);
   }
   return steps;
@@ -62,9 +63,9 @@ class WindowScorer final : public StreamScorer {
         window_(window_length(parts, kind_), kind_),
         threshold_(parts.options.threshold.value_or(
             earlier_setting(parts.model, "threshold", parts.model.training().alert_score))),
-        steps_(scoring_steps(parts.model.plan())),
-        scores_name_(last_scores(steps_)),
-        records_(parts.results.with_columns({"row", "id", "score", "time", "reason"})) {
+        steps_(scoring_steps(parts.model)),
+        scores_name_(last_scores(steps_)) {
+    write_alerts(0, {}, {});  // The header, even if no alert follows.
     const auto saved = parts.model.parts().find(stream_part);
     if (saved == parts.model.parts().end()) return;
     window_.restore(saved->second);
@@ -137,19 +138,20 @@ class WindowScorer final : public StreamScorer {
       if (score[account] > threshold_ && window_.claim_alert(account)) alerts.push_back(account);
     }
     std::ranges::stable_sort(alerts, std::greater{}, [&](Index account) { return score[account]; });
-    const Reasons reasons(scores);
-    for (const Index account : alerts) {
-      records_.number(double(row));
-      records_.text(scores.rows->ids[account]);
-      records_.number(score[account]);
-      if (kind_.dates) {
-        records_.text(iso_time(window_.newest()));
-      } else {
-        records_.number(kind_.times ? window_.newest() : no_number);
-      }
-      records_.text(reasons.of(account));
-    }
+    write_alerts(row, scores, alerts);
     parts_.results.send();
+  }
+
+  void write_alerts(Index row, const Value& scores, std::span<const Index> alerts) const {
+    const Reasons reasons(scores);
+    OutputTable table{std::ssize(alerts)};
+    table.add_integer("row", [&](Index) { return double(row); });
+    table.add_text("id", [&](Index i) { return scores.rows->ids[alerts[i]]; });
+    table.add_number("score", [&](Index i) { return scores.vector("score")[alerts[i]]; });
+    table.add_time(
+        "time", [&](Index) { return kind_.times ? window_.newest() : no_number; }, kind_.dates);
+    table.add_text("reason", [&](Index i) { return reasons.of(alerts[i]); });
+    parts_.results.add(table);
   }
 
   [[nodiscard]] std::string time_text(double time) const {
@@ -163,7 +165,7 @@ class WindowScorer final : public StreamScorer {
   double threshold_;
   std::span<const PlannedStep> steps_;
   std::string scores_name_;
-  RecordWriter& records_;
+
   std::vector<PaymentReader::Row> held_;
   Index unscored_ = 0;  ///< The last payments of the window.
 };

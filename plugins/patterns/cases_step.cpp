@@ -105,6 +105,7 @@ void run_cases(const Call& call) {
   const auto column = output.add_vector("column.case", input.rows());
   std::ranges::fill(column, std::numeric_limits<double>::quiet_NaN());
   for (std::size_t i = 0; i < cases.size(); ++i) column[suspects.alerts[i]] = cases[i];
+  output.put_scalar<std::uint8_t>("whole.case", 1);
   call.note("alerts", double(cases.size()));
   call.note("cases", cases.empty() ? 0 : std::ranges::max(cases));
 }

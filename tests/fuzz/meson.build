@@ -6,7 +6,7 @@ fuzz_targets = static_library(
   read_sources,
   files(
     '../../formats/model_file.cpp',
-    '../../formats/write/output_file.cpp',
+    '../../formats/sink/output_file.cpp',
     '../../libgraphad/src/host/json.cpp',
     '../../libgraphad/src/host/monitor.cpp',
     '../../libgraphad/src/host/value.cpp',

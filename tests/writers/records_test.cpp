@@ -2,19 +2,20 @@
 
 #include <cmath>
 
-#include "formats/write/ranking.hpp"
-#include "formats/write/record_writer.hpp"
+#include "formats/findings/ranking.hpp"
+#include "formats/sink/text_lines.hpp"
 #include "tests/support/steps.hpp"
 
 namespace graphad {
 namespace {
 
-std::string line_of(RecordFormat format, std::string_view id, double score) {
-  const std::vector<std::string> columns{"id", "score"};
-  RecordWriter records(format, columns);
-  records.text(id);
-  records.number(score);
-  return records.lines;
+std::string line_of(LineFormat format, std::string_view id, double score) {
+  OutputTable table{1};
+  table.add_text("id", [&](Index) { return id; });
+  table.add_number("score", [&](Index) { return score; });
+  std::string line;
+  append_rows(line, format, table, 0, 1);
+  return line;
 }
 
 Value scores_from(const std::vector<double>& score) {
@@ -26,7 +27,7 @@ Value scores_from(const std::vector<double>& score) {
 }  // namespace
 
 TEST_CASE("text that a spreadsheet would run gets an apostrophe, and a number never does") {
-  const auto csv = RecordFormat::csv;
+  const auto csv = LineFormat::csv;
   CHECK(line_of(csv, "=SUM(A1)", -0.25) == "'=SUM(A1),-0.25\n");
   CHECK(line_of(csv, "'x", 100000) == "''x,100000\n");
   CHECK(line_of(csv, " @x", std::nan("")) == "\"' @x\",\n");
@@ -34,7 +35,7 @@ TEST_CASE("text that a spreadsheet would run gets an apostrophe, and a number ne
 }
 
 TEST_CASE("JSON Lines keeps an id exactly") {
-  CHECK(line_of(RecordFormat::json_lines, "=\"\\\x1b", std::nan("")) ==
+  CHECK(line_of(LineFormat::json_lines, "=\"\\\x1b", std::nan("")) ==
         "{\"id\":\"=\\\"\\\\\\u001b\",\"score\":null}\n");
 }
 

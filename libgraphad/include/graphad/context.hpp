@@ -20,6 +20,8 @@ struct Context {
   std::function<void(std::string_view stage, double fraction)> on_progress{};
   /// Asked often, from any thread. Once it is true the run throws Error of kind `cancelled`.
   std::function<bool()> cancelled{};
+  /// A line for a person who is watching, such as how the input was understood.
+  std::function<void(std::string_view line)> on_note{};
 };
 
 }  // namespace graphad

@@ -60,6 +60,10 @@ class GRAPHAD_EXPORT Result {
   explicit Result(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
  private:
+  friend const std::shared_ptr<const State>& state_of(const Result& result) {
+    return result.state_;
+  }
+
   std::shared_ptr<const State> state_;
 };
 
@@ -79,6 +83,12 @@ class GRAPHAD_EXPORT FittedModel {
  private:
   std::shared_ptr<const State> state_;
 };
+
+/// Any command of the program, such as "inspect" or "trace". An argument is the option of its name
+/// in small letters. What the command would print as JSON is the result's `summary`.
+GRAPHAD_EXPORT Result run_command(const std::string& command, const Input& input = {},
+                                  const Options& options = {}, const Context& context = {},
+                                  const Registry& registry = default_registry());
 
 /// Who looks suspicious?
 GRAPHAD_EXPORT Result detect(const Input& input, const Options& options = {},

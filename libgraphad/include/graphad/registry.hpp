@@ -19,7 +19,7 @@ class GRAPHAD_EXPORT Registry {
   /// graphad's own steps, from the registry file installed beside the library.
   [[nodiscard]] static Registry installed();
 
-  /// Applies a registry file: modules to load, steps to disable, aliases to define.
+  /// Applies a registry file: modules and presets to add, steps to disable, aliases to define.
   void load_file(const std::filesystem::path& file);
   void load_module(const std::filesystem::path& file);
   /// Adds a module that is linked into the program. `name` stands for it in messages.
@@ -34,12 +34,17 @@ class GRAPHAD_EXPORT Registry {
   friend std::shared_ptr<const StepType> find_step(const Registry& registry,
                                                    const std::string& name,
                                                    const std::string& place);
+  friend const std::vector<std::filesystem::path>& added_presets(const Registry& registry) {
+    return registry.presets_;
+  }
+
   struct Entry {
     std::shared_ptr<const StepType> step;
     std::string disabled_by;
   };
   std::map<std::string, Entry> steps_;
   std::vector<const graphad_module*> modules_;
+  std::vector<std::filesystem::path> presets_;
 };
 
 }  // namespace graphad

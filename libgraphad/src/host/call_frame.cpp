@@ -76,6 +76,8 @@ CallFrame::CallFrame(const Step& step, const std::vector<StepInput>& given, cons
   for (const auto& port : step.type->outputs) {
     outputs_.push_back({Value(port.type, nullptr), port.name, step.name + "." + port.name, true});
   }
+  version_.push_back(step.saved_version.empty() ? step.type->version : step.saved_version);
+  model_.version = array_of(version_);
   parameters = &parameters_;
   model = &model_;
   connect_values();
@@ -100,6 +102,7 @@ void CallFrame::connect_values() {
   name = [](const graphad_value* held) { return held->name.c_str(); };
   ids = [](const graphad_value* held) { return &held->ids; };
   array = [](const graphad_value* held, const char* key) {
+    if (held->version.rows > 0 && std::string_view(key) == "step.version") return &held->version;
     return or_else([&] { return held->value.find(key); },
                    static_cast<const graphad_array*>(nullptr));
   };

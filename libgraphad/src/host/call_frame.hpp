@@ -11,6 +11,8 @@ struct graphad_value {
   std::string name{};
   bool writable = false;
   graphad_array ids{};
+  /// Of a model. It is found as "step.version" but not listed, so a step never saves it again.
+  graphad_array version{};
 };
 
 namespace graphad {
@@ -34,6 +36,7 @@ class CallFrame : graphad_call {
   const Step& step_;
   Monitor& monitor_;
   std::set<std::string> unwanted_;
+  Texts version_;
   graphad_value parameters_;
   graphad_value model_;
   std::vector<graphad_value> inputs_;

@@ -20,6 +20,9 @@ class Monitor {
   void warn(std::string code, std::string message);
   [[nodiscard]] const std::vector<Warning>& warnings() const { return warnings_; }
 
+  void note(std::string_view line) const {
+    if (context_.on_note) context_.on_note(line);
+  }
   void begin(std::string stage);
   /// Throws if the run was cancelled. A negative fraction only asks about that.
   void progress(double fraction = -1);

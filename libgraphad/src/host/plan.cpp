@@ -63,6 +63,17 @@ std::vector<const PlannedValue*> Plan::connect(const PortType& port, const Json&
     if (const auto* found = only(port, "", place)) chosen.push_back(found);
   } else if (!from[port.name].is_null()) {
     for (const auto& name : require_texts(from[port.name], at)) {
+      if (name == "$last") {
+        if (const auto* latest = last(port.type)) chosen.push_back(latest);
+        continue;
+      }
+      // The input may have any number of a type, such as a set of links for each kind of key.
+      if (name == "input" && (port.many || port.optional)) {
+        for (const auto& value : values_) {
+          if (value.type == port.type && value.name.starts_with("input.")) chosen.push_back(&value);
+        }
+        continue;
+      }
       const auto* found =
           name.find('.') == std::string::npos ? only(port, name, at) : &value(name, at);
       if (found == nullptr || found->type != port.type) {
@@ -89,11 +100,57 @@ std::vector<const PlannedValue*> Plan::connect(const PortType& port, const Json&
   return chosen;
 }
 
-void Plan::add(const Json& step, const Registry& registry, const std::string& place) {
+void Plan::add(const Json& step, const Registry& registry, const std::string& place) try {
+  append(step, registry, place);
+} catch (const Error& error) {
+  static const std::set<std::string> cannot_run{"different_rows", "disabled_step",
+                                                "unconnected_port", "unknown_step"};
+  const bool optional = step.contains("optional") && step["optional"] == true;
+  if (!optional || !cannot_run.contains(error.code())) throw;
+}
+
+void Plan::add_all(const Json& steps, const Registry& registry, const std::string& place) {
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    add(steps[i], registry, fmt::format("{}/{}", place, i));
+  }
+}
+
+void Plan::add_input(const PlannedValue& value) {
+  if (std::ranges::count(values_, value.name, &PlannedValue::name) == 0) {
+    values_.insert(values_.begin(), value);
+  }
+}
+
+void Plan::set_saved_versions(const std::map<std::string, std::string>& versions) {
+  for (auto& step : steps_) {
+    if (versions.contains(step.name)) step.saved_version = versions.at(step.name);
+  }
+}
+
+std::vector<PlannedValue> Plan::inputs() const {
+  auto inputs = values_;
+  std::erase_if(inputs, [](const auto& value) { return !value.name.starts_with("input."); });
+  return inputs;
+}
+
+std::vector<PlannedStep> Plan::steps_needed_for(std::set<std::string> values) const {
+  std::vector<PlannedStep> needed;
+  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+    const auto is_wanted = [&](const PortType& port) {
+      return values.contains(step->name + "." + port.name);
+    };
+    if (step->optional && std::ranges::none_of(step->type->outputs, is_wanted)) continue;
+    for (const auto& names : step->from) values.insert(names.begin(), names.end());
+    needed.insert(needed.begin(), *step);
+  }
+  return needed;
+}
+
+void Plan::append(const Json& step, const Registry& registry, const std::string& place) {
   for (const char* key : {"module", "library", "plugin"}) {
     if (step.contains(key)) refuse_library(place + "/" + key);
   }
-  require_keys(step, {"use", "as", "from", "with"}, place);
+  require_keys(step, {"use", "as", "from", "with", "optional"}, place);
   if (!step.contains("use")) refuse_config(place, "needs \"use\", the name of a step");
   const auto use = require_text(step["use"], place + "/use");
 
@@ -101,6 +158,7 @@ void Plan::add(const Json& step, const Registry& registry, const std::string& pl
   planned.type = find_step(registry, use, place + "/use");
   planned.name = require_text(step.value("as", Json(use)), place + "/as");
   planned.seed = seed_;
+  planned.optional = step.value("optional", Json(false)) == true;
   require_name(planned.name, place + "/as");
   if (planned.name == "input" || std::ranges::count(steps_, planned.name, &Step::name) > 0) {
     refuse_config(place,
@@ -147,6 +205,7 @@ Json Plan::to_json() const {
     }
     all.push_back(
         {{"use", step.type->name}, {"as", step.name}, {"from", from}, {"with", *step.parameters}});
+    if (step.optional) all.back()["optional"] = true;
   }
   return all;
 }

@@ -19,6 +19,8 @@ struct PlannedValue {
 struct PlannedStep : Step {
   /// For each input port of the step's type, in order, the names of its values.
   std::vector<std::vector<std::string>> from;
+  /// It runs only if something needs what it gives.
+  bool optional = false;
 
   [[nodiscard]] bool reads(const std::string& value) const;
 };
@@ -28,8 +30,18 @@ class Plan {
   Plan(std::vector<PlannedValue> inputs, std::uint64_t seed)
       : values_(std::move(inputs)), seed_(seed) {}
 
-  /// Checks one item of "steps" and appends it. `place` starts each message.
+  /// Checks one item of "steps" and appends it; but leaves out an optional one that is disabled or
+  /// has nothing to read. `place` starts each message.
   void add(const Json& step, const Registry& registry, const std::string& place);
+  void add_all(const Json& steps, const Registry& registry, const std::string& place);
+  /// Makes another value of the input known to the steps that follow.
+  void add_input(const PlannedValue& value);
+  /// For a model's steps: the version of each, by its name, that saved the model.
+  void set_saved_versions(const std::map<std::string, std::string>& versions);
+
+  /// Without the optional steps that none of these values, and no other step, depends on.
+  [[nodiscard]] std::vector<PlannedStep> steps_needed_for(std::set<std::string> values) const;
+  [[nodiscard]] std::vector<PlannedValue> inputs() const;
 
   [[nodiscard]] const std::vector<PlannedStep>& steps() const { return steps_; }
   [[nodiscard]] const std::vector<PlannedValue>& values() const { return values_; }
@@ -42,6 +54,7 @@ class Plan {
   [[nodiscard]] Json to_json() const;
 
  private:
+  void append(const Json& step, const Registry& registry, const std::string& place);
   [[nodiscard]] std::vector<const PlannedValue*> connect(const PortType& port, const Json& from,
                                                          const std::string& place) const;
   [[nodiscard]] const PlannedValue* only(const PortType& port, const std::string& step,

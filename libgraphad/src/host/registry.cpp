@@ -50,7 +50,7 @@ Registry Registry::installed() {
 void Registry::load_file(const std::filesystem::path& file) {
   const auto json = read_json(file);
   const auto place = file.string() + ": ";
-  require_keys(json, {"version", "modules", "disable", "aliases"}, place);
+  require_keys(json, {"version", "modules", "presets", "disable", "aliases"}, place);
   if (json.value("version", Json(1)) != 1) {
     refuse_config(place + "/version", "this graphad reads version 1; upgrade it");
   }
@@ -61,6 +61,9 @@ void Registry::load_file(const std::filesystem::path& file) {
   };
   for (const auto& module : listed("modules")) next.load_module(file.parent_path() / module);
 
+  for (const auto& preset : listed("presets")) {
+    next.presets_.push_back(std::filesystem::absolute(file.parent_path() / preset));
+  }
   const auto before_disabling = next;
   for (const auto& name : listed("disable")) {
     if (!next.steps_.contains(name)) std::ignore = find_step(next, name, place + "/disable");

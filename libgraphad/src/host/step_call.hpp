@@ -16,6 +16,7 @@ struct Step {
   std::shared_ptr<const StepType> type;
   std::shared_ptr<const Json> parameters;  ///< Complete and checked.
   std::uint64_t seed = 0;                  ///< The run's; the step derives its own from its name.
+  std::string saved_version{};  ///< Of the step that saved its model; empty if that is this one.
 };
 
 /// "NAME", or "NAME (TYPE)" if it was renamed: for messages.

@@ -1,0 +1,149 @@
+// Every command is a call: its options become a request, and its findings a result.
+#include <fmt/core.h>
+
+#include "api/calls.hpp"
+#include "jobs/evaluate.hpp"
+#include "jobs/generate/generate.hpp"
+#include "jobs/inspect.hpp"
+#include "jobs/model.hpp"
+#include "jobs/option_table.hpp"
+#include "jobs/run.hpp"
+#include "jobs/stream/stream.hpp"
+#include "jobs/version.hpp"
+
+namespace graphad {
+namespace {
+
+Findings generate_example(const Request& request) {
+  generate(request.text("kind"), {request.text("folder"), request.count("rows"),
+                                  request.arguments.value("seed", std::uint64_t{0})});
+  return {};
+}
+
+/// What each command of jobs/commands.json does.
+const std::map<std::string, Findings (*)(const Request&)>& command_functions() {
+  static const std::map<std::string, Findings (*)(const Request&)> functions{
+      {"audit", run},
+      {"detect", run},
+      {"evaluate", evaluate},
+      {"fit", run},
+      {"generate", generate_example},
+      {"inspect", inspect},
+      {"plugins", list_steps},
+      {"run", run},
+      {"score", run},
+      {"stream", run_stream},
+  };
+  return functions;
+}
+
+/// Data in memory goes by a name such as "<graph>" where a file has its path.
+void add_data(Request& request, const std::string& name, const Data& data) {
+  auto paths = Json::array();
+  for (const auto& file : data.files) paths.push_back(file.string());
+  if (data.in_memory()) {
+    paths = Json::array({fmt::format("<{}>", name)});
+    request.memory[paths[0]] = &data;
+  }
+  if (!paths.empty())
+    request.arguments["input"][name]["path"] = paths.size() == 1 ? paths[0] : paths;
+}
+
+}  // namespace
+
+Request request_of(const std::string& command, const Input& input, const Options& options,
+                   const Context& context, const Registry& registry,
+                   const std::vector<std::string>& without) {
+  if (!command_table().contains(command)) {
+    refuse_config(command, "unknown command; " + suggest(command, keys_of(command_table())),
+                  "bad_arguments");
+  }
+  auto declared = Json::array();
+  for (const auto& option : command_table()[command]["options"]) {
+    const std::string name = option["name"];
+    if (option.value("only", "") == "client" || std::ranges::count(without, name) > 0) continue;
+    if (option.value("required", false) && !options.contains(name)) {
+      refuse_config(command, fmt::format("needs the option \"{}\"", name), "bad_arguments");
+    }
+    declared.push_back(option);
+  }
+  Request request{arguments_of(options, declared), &registry, context};
+  if (command == "audit") request.arguments["task"] = "audit";
+  add_data(request, "graph", input.graph);
+  add_data(request, "table", input.table);
+  add_data(request, "labels", input.labels);
+  if (!input.graphs.empty()) request.arguments["input"]["graphs"]["path"] = input.graphs.string();
+  return request;
+}
+
+std::string_view version() { return version_text; }
+
+Result run_command(const std::string& command, const Input& input, const Options& options,
+                   const Context& context, const Registry& registry) {
+  const auto request = request_of(command, input, options, context, registry);
+  return result_of(request, command_functions().at(command)(request));
+}
+
+Result detect(const Input& input, const Options& options, const Context& context,
+              const Registry& registry) {
+  return run_command("detect", input, options, context, registry);
+}
+
+Result audit(const Input& input, const Options& options, const Context& context,
+             const Registry& registry) {
+  return run_command("audit", input, options, context, registry);
+}
+
+Result run(const std::string& configuration, const Input& input, const Options& options,
+           const Context& context, const Registry& registry) {
+  auto request = request_of("run", input, options, context, registry, {"config"});
+  request.configuration = parse_json(configuration, "configuration");
+  if (!request.configuration.is_object()) refuse_config("configuration", "must be an object {...}");
+  return result_of(request, run(request));
+}
+
+std::map<std::string, Value> load(const Input& input, const Options& options,
+                                  const Context& context) {
+  const Registry no_steps;
+  Monitor monitor(context);
+  const auto dataset = Job(request_of("inspect", input, options, context, no_steps)).load(monitor);
+  std::map<std::string, Value> by_port;
+  for (const auto& [name, value] : dataset.values) by_port[name.substr(name.find('.') + 1)] = value;
+  return by_port;
+}
+
+struct FittedModel::State {
+  std::shared_ptr<const Model> model;
+
+  static FittedModel of(ModelFile file, const std::string& name, const Registry& registry) {
+    return FittedModel(std::make_shared<const State>(
+        State{std::make_shared<const Model>(std::move(file), name, registry)}));
+  }
+};
+
+FittedModel fit(const Input& input, const Options& options, const Context& context,
+                const Registry& registry) {
+  auto request = request_of("fit", input, options, context, registry, {"model", "print-config"});
+  request.keeps_model = true;
+  return FittedModel::State::of(*run(request).model, "the model", registry);
+}
+
+FittedModel FittedModel::load(const std::filesystem::path& file, const Registry& registry) {
+  return State::of(read_model_file(file), file.string(), registry);
+}
+
+void FittedModel::save(const std::filesystem::path& file) const {
+  OutputFile output(file);
+  write_model_file(output, state_->model->file());
+  output.commit();
+}
+
+Result FittedModel::score(const Input& input, const Options& options,
+                          const Context& context) const {
+  const auto& model = state_->model;
+  auto request = request_of("score", input, options, context, model->registry(), {"model"});
+  request.model = model;
+  return result_of(request, run(request));
+}
+
+}  // namespace graphad

@@ -1,0 +1,1 @@
+formats_sources += files('ranking.cpp', 'reasons.cpp', 'tables.cpp')

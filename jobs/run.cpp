@@ -1,0 +1,151 @@
+#include "jobs/run.hpp"
+
+#include <fmt/core.h>
+
+#include "jobs/execute.hpp"
+#include "jobs/model.hpp"
+#include "jobs/outputs.hpp"
+#include "jobs/presets.hpp"
+
+namespace graphad {
+namespace {
+
+Config config_of(const Request& request) {
+  if (const std::filesystem::path file = request.text("config"); !file.empty()) {
+    auto config = Config::of(read_json(file), std::filesystem::absolute(file).parent_path(),
+                             file.string() + ": ", request.arguments);
+    config.also_read.push_back(file);
+    return config;
+  }
+  if (request.configuration.is_null() && !request.arguments.contains("input")) {
+    refuse_config("no input", "give a file of transactions, --table FILE or --graphs DIR",
+                  "bad_arguments");
+  }
+  const auto& given = request.configuration;
+  return Config::of(given.is_null() ? Json::object() : given, {}, "", request.arguments);
+}
+
+/// The values that the outputs or the caller ask for. A name with no dot is a type.
+std::set<std::string> values_wanted(const Config& config, const Plan& plan,
+                                    const std::vector<std::string>& kept) {
+  std::set<std::string> wanted;
+  for (const auto& name : kept) {
+    if (name.find('.') != std::string::npos) wanted.insert(plan.value(name, "keep-value").name);
+    for (const auto& value : plan.values()) {
+      if (value.type == name) wanted.insert(value.name);
+    }
+  }
+  for (const auto& key : config.written_keys()) wanted.insert(key);
+  const auto* patterns = plan.last("patterns");
+  if (patterns != nullptr && config.shows_patterns()) wanted.insert(patterns->name);
+  return wanted;
+}
+
+}  // namespace
+
+Job::Job(Request request)
+    : request_(std::move(request)),
+      choice_{request_.text("preset"), request_.text("method"), request_.text("window"),
+              request_.texts("set")},
+      config_(config_of(request_)),
+      configured_(request_.arguments.contains("config") || !request_.configuration.is_null()) {
+  const auto& registry = *request_.registry;
+  if (const auto path = request_.text("model"); !path.empty()) {
+    request_.model = std::make_shared<const Model>(read_model_file(path), path, registry);
+    config_.also_read.emplace_back(path);
+  }
+  if (request_.model) request_.model->configure(config_);
+  if (choice_.preset.ends_with(".json")) config_.also_read.emplace_back(choice_.preset);
+  request_.keeps_model |= config_.output.contains("model");
+  check_names(choice_, registry);
+
+  if (!configured_) return;
+  if (auto inputs = expected_inputs(config_, request_.memory)) {
+    Plan plan(*std::move(inputs), config_.seed);
+    plan.add_all(config_.steps, registry, config_.source + "/steps");
+    fixed_plan_ = with_settings(plan, nullptr);
+  }
+}
+
+Dataset Job::load(Monitor& monitor) const {
+  const auto replay = request_.model ? request_.model->replay() : Replay{};
+  return load_input(config_.input, monitor, replay, request_.memory);
+}
+
+Plan Job::with_settings(const Plan& plan, const Dataset* dataset) const {
+  const auto& registry = *request_.registry;
+  auto steps = plan.to_json();
+  if (!choice_.window.empty()) set_window(steps, choice_.window, *dataset, registry);
+  for (const auto& assignment : choice_.set) set_parameter(steps, assignment, registry);
+
+  Plan settled(plan.inputs(), config_.seed);
+  settled.add_all(steps, registry, config_.source + "/steps");
+  check_outputs(config_, settled);
+  return settled;
+}
+
+Job::Steps Job::steps_for(const Dataset& dataset) const {
+  if (fixed_plan_) return {*fixed_plan_, fixed_plan_->steps().size()};
+  if (config_.output.contains("patterns") && dataset.find("graph") == nullptr) {
+    refuse_config("--patterns", "needs a graph of transactions as input");
+  }
+  const auto& model = request_.model;
+  const Presets presets(model ? model->registry() : *request_.registry,
+                        Situation::of(config_, dataset, request_.keeps_model));
+  if (model) {
+    auto plan = model->plan_for(dataset);
+    const auto ending = plan.steps().size();
+    presets.append_ending(plan, model->ending_parameters());
+    check_outputs(config_, plan);
+    return {std::move(plan), ending};
+  }
+
+  Plan plan(inputs_in(dataset), config_.seed);
+  const auto steps = configured_ ? presets.expand(config_.steps, config_.base, config_.source)
+                                 : chosen_steps(choice_, presets, dataset, *request_.registry);
+  plan.add_all(steps, *request_.registry, config_.source + "/steps");
+  const auto ending = plan.steps().size();
+  if (!configured_ || Presets::includes_default(config_.steps)) {
+    presets.append_ending(plan, Json::object());
+  }
+  return {with_settings(plan, &dataset), ending};
+}
+
+Findings Job::analyse(const Dataset& dataset, Monitor& monitor) const {
+  const auto& model = request_.model;
+  if (model) model->check_input(config_, dataset, monitor);
+  const auto [plan, ending] = steps_for(dataset);
+  if (request_.keeps_model) {
+    std::ranges::for_each(std::span(plan.steps()).first(ending), require_scores_new_data);
+  }
+
+  auto [findings, learnt] = execute(config_, plan, dataset,
+                                    {.keep = values_wanted(config_, plan, request_.texts("keep")),
+                                     .models = model ? &model->parts() : nullptr,
+                                     .keep_models = request_.keeps_model},
+                                    monitor);
+  if (request_.keeps_model) {
+    learnt["input"] = dataset.encoding;
+    findings.model =
+        std::make_shared<const ModelFile>(model_of(findings, plan, ending, std::move(learnt)));
+  }
+  return std::move(findings);
+}
+
+Json Job::describe(Monitor& monitor) const {
+  return config_.to_json(fixed_plan_ ? *fixed_plan_ : steps_for(load(monitor)).plan);
+}
+
+Findings run(const Request& request) {
+  const Job job(request);
+  Monitor monitor(request.context);
+  if (request.flag("print_config")) {
+    return {.configuration = std::make_shared<const Json>(job.describe(monitor))};
+  }
+  Outputs outputs(job.config());
+  auto findings = job.analyse(job.load(monitor), monitor);
+  outputs.write(findings, monitor);
+  return findings;
+}
+
+}  // namespace graphad

@@ -13,8 +13,9 @@ def main() -> None:
     targets.at_most("SBL: median code error at 40 dB", found["sbl_error"], 0.01)
     targets.at_most("SBL: estimated / true noise, away from 1", abs(found["sbl_noise"] - 1), 0.3)
     targets.at_least("lc_ksvd: balanced accuracy", found["lc_ksvd"], 0.97)
+    targets.at_least("lc_ksvd: the same with random signs", found["lc_ksvd_signs"], 0.88)
     online, frozen = found["drift_online"], found["drift_frozen"]
-    targets.at_least("toddler: balanced accuracy after a drift", online, 0.78)
+    targets.at_least("toddler: balanced accuracy after a drift", online, 0.85)
     targets.at_least("toddler: its lead over the frozen start", online - frozen, 0.15)
     for atoms in (24, 6):
         print(f"100 anomalies from {atoms} atoms, among 2000 rows:")

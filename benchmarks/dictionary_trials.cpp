@@ -40,7 +40,8 @@ void print_accuracy() {
   print_mean("k_svd", 5, [](int seed) { return learning_trial(seed, exact); });
   const auto bayesian = sbl_trial(1);
   fmt::print("sbl_error {}\nsbl_noise {}\n", bayesian.relative_error, bayesian.noise_ratio);
-  print_mean("lc_ksvd", 3, lc_ksvd_trial);
+  print_mean("lc_ksvd", 3, [](int seed) { return lc_ksvd_trial(seed, classifier_settings()); });
+  print_mean("lc_ksvd_signs", 5, [](int seed) { return lc_ksvd_trial(seed, "{}", true); });
   for (const std::string mode : {"online", "frozen"}) {
     print_mean("drift_" + mode, 8, [&](int seed) { return drift_trial(seed, mode); });
   }

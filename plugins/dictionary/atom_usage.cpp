@@ -8,8 +8,10 @@ namespace graphad::dictionary {
 AtomUsage AtomUsage::learn(const Call& call, const Signals& signals, Index atoms, Index sparsity) {
   const auto workers = workers_of(call);
   Random random(call.seed(), atoms);
-  const auto sample = signals.take(random.sample(signals.size(), call.integer("sample")));
-  const LearningOptions options{.sparsity = sparsity, .iterations = call.integer("iterations")};
+  const auto sample =
+      signals.take(random.sample(signals.size(), integer_or(call, "sample", 20000)));
+  const LearningOptions options{.sparsity = sparsity,
+                                .iterations = integer_or(call, "iterations", 20)};
   AtomUsage usage{
       learn_atoms(sample, atoms, options, random, workers), std::vector<double>(atoms), {}};
 

@@ -12,6 +12,10 @@ namespace {
 
 }  // namespace
 
+double number_or(const Call& call, const char* name, double automatic) {
+  return call.is(name, "auto") ? automatic : call.number(name);
+}
+
 Index integer_or(const Call& call, const char* name, Index automatic) {
   return call.is(name, "auto") ? automatic : call.integer(name);
 }
@@ -56,6 +60,12 @@ void require_pair_limit(Index left, Index right) {
   throw Error("too_many_atoms",
               fmt::format(R"({} x {} atoms make more than {} pairs; lower "atoms")", left, right,
                           most_pairs));
+}
+
+void require_columns(Index of_rows, Index of_model) {
+  if (of_rows == of_model) return;
+  throw Error("dimension_mismatch",
+              fmt::format("the rows have {} columns, but the model has {}", of_rows, of_model));
 }
 
 void refuse_model(const std::string& array) {

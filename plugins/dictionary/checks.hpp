@@ -10,7 +10,12 @@ namespace graphad::dictionary {
 /// A Gram matrix takes the square of this.
 inline constexpr Index most_atoms = 4096;
 
-/// An integer parameter that may be "auto".
+/// Whether the step learns as its paper does, and not as suits tables. A model shows by its arrays
+/// which form it has.
+[[nodiscard]] inline bool in_paper_form(const Call& call) { return call.is("form", "paper"); }
+
+/// Parameters that may be "auto".
+[[nodiscard]] double number_or(const Call& call, const char* name, double automatic);
 [[nodiscard]] Index integer_or(const Call& call, const char* name, Index automatic);
 
 /// The parameter `sparsity`, where "auto" is `automatic` or as near as the sizes allow. Throws
@@ -29,6 +34,9 @@ void require_rows(Index rows, Index needed, Index atoms, std::string_view parame
 
 /// Throws Error if a separable dictionary has more than 65,536 pairs of atoms.
 void require_pair_limit(Index left, Index right);
+
+/// Throws Error unless the rows have as many columns as the model.
+void require_columns(Index of_rows, Index of_model);
 
 [[noreturn]] void refuse_model(const std::string& array);
 /// Throws Error unless the array has this shape, at most `most_atoms` rows and finite entries.

@@ -163,6 +163,26 @@ std::vector<double> atom_power(const SparseCodes& codes, Index atoms) {
   return power;
 }
 
+std::vector<double> weights_by_column(ConstMatrix atoms, std::span<const std::int32_t> chosen,
+                                      std::span<const double> per_coefficient) {
+  // They are the shortest vector whose product with each chosen atom is that atom's figure.
+  // Gram-Schmidt meets these conditions one at a time.
+  const Index size = atoms.columns;
+  std::vector<double> weights(size);
+  auto basis = take_rows(atoms, chosen);
+  for (Index k = 0; k < basis.rows; ++k) {
+    double* direction = basis.row(k).data();
+    const double lacking = per_coefficient[k] - lanes::dot(weights.data(), direction, size);
+    for (Index i = 0; i < k; ++i) {
+      const double* earlier = basis.row(i).data();
+      lanes::add_scaled(direction, -lanes::dot(earlier, direction, size), earlier, size);
+    }
+    const double length = lanes::normalise(direction, size);
+    if (length > 0) lanes::add_scaled(weights.data(), lacking / length, direction, size);
+  }
+  return weights;
+}
+
 Matrix residuals_of(ConstMatrix signals, ConstMatrix atoms, const SparseCodes& codes) {
   Matrix residuals(signals);
   for (Index k = 0; k < signals.rows; ++k) subtract_code(atoms, codes, k, residuals.row(k));

@@ -48,6 +48,13 @@ void append_atoms(Matrix& atoms, const Matrix& more);
 /// The sum of each atom's squared coefficients.
 [[nodiscard]] std::vector<double> atom_power(const SparseCodes& codes, Index atoms);
 
+/// Once its atoms are chosen, a code x is linear in its signal y. This gives the weights w for
+/// which w . y is the sum of per_coefficient_k x_k, so that a score on the code has a part in each
+/// column.
+[[nodiscard]] std::vector<double> weights_by_column(ConstMatrix atoms,
+                                                    std::span<const std::int32_t> chosen,
+                                                    std::span<const double> per_coefficient);
+
 /// Y - X D
 [[nodiscard]] Matrix residuals_of(ConstMatrix signals, ConstMatrix atoms, const SparseCodes& codes);
 

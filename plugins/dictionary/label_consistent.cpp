@@ -14,8 +14,9 @@ constexpr Index labelled_batch = 10000;
 
 Matrix initial_blocks(ConstMatrix signals, std::span<const std::int32_t> labels,
                       const LcKsvdOptions& options, Random& random, const Workers& workers) {
-  const LearningOptions learning{
-      .sparsity = options.sparsity, .iterations = 20, .batch = labelled_batch};
+  const LearningOptions learning{.sparsity = options.sparsity,
+                                 .iterations = options.block_iterations,
+                                 .batch = labelled_batch};
   std::vector<std::vector<std::int32_t>> members(options.classes);
   for (std::int32_t row = 0; row < signals.rows; ++row) members[labels[row]].push_back(row);
   Matrix atoms(0, signals.columns);
@@ -90,24 +91,25 @@ void LabelledDictionary::class_scores(const SparseCodes& codes, Index signal,
 
 std::vector<double> LabelledDictionary::column_weights(std::span<const std::int32_t> chosen,
                                                        Index label) const {
-  // They are the shortest vector whose product with each chosen atom is that atom's lead for the
-  // label. Gram-Schmidt meets these conditions one at a time.
-  const Index size = atoms.columns;
-  std::vector<double> weights(size);
-  auto basis = take_rows(atoms, chosen);
-  for (Index k = 0; k < basis.rows; ++k) {
-    const auto head = heads.row(chosen[k]).first(classes());
-    const double lead = head[label] - std::reduce(head.begin(), head.end()) / double(classes());
-    double* direction = basis.row(k).data();
-    const double lacking = lead - lanes::dot(weights.data(), direction, size);
-    for (Index i = 0; i < k; ++i) {
-      const double* earlier = basis.row(i).data();
-      lanes::add_scaled(direction, -lanes::dot(earlier, direction, size), earlier, size);
-    }
-    const double length = lanes::normalise(direction, size);
-    if (length > 0) lanes::add_scaled(weights.data(), lacking / length, direction, size);
+  std::vector<double> leads;
+  leads.reserve(chosen.size());
+  for (const auto atom : chosen) {
+    const auto head = heads.row(atom).first(classes());
+    leads.push_back(head[label] - std::reduce(head.begin(), head.end()) / double(classes()));
   }
-  return weights;
+  return weights_by_column(atoms, chosen, leads);
+}
+
+SparseCodes LabelledDictionary::labelled_code(std::span<const double> signal,
+                                              std::int32_t label) const {
+  std::vector<double> stacked(stacked_dimension());
+  stack(signal, target(label), stacked);
+  auto code = omp_once(pack(), stacked, sparsity);
+  for (Index k = 0; k < code.count[0]; ++k) {
+    stack(atoms.row(code.atom[k]), heads.row(code.atom[k]), stacked);
+    code.coefficient[k] /= lanes::normalise(stacked.data(), stacked_dimension());
+  }
+  return code;
 }
 
 LabelledDictionary lc_ksvd(ConstMatrix signals, std::span<const std::int32_t> labels,
@@ -146,8 +148,12 @@ Matrix inverse_code_gram(const SparseCodes& codes, Index atoms, double ridge) {
       for (std::size_t b = 0; b < x.size(); ++b) products(chosen[a], chosen[b]) += x[a] * x[b];
     }
   }
-  Matrix inverse_factor(atoms, atoms);
-  for (Index j = 0; j < atoms; ++j) {
+  return ridge_inverse(std::move(products), ridge);
+}
+
+Matrix ridge_inverse(Matrix products, double ridge) {
+  Matrix inverse_factor(products.rows, products.rows);
+  for (Index j = 0; j < products.rows; ++j) {
     // The relative part outweighs rounding where coefficients are huge.
     products(j, j) += ridge + 1e-12 * products(j, j);
     inverse_factor(j, j) = 1;

@@ -32,16 +32,19 @@ struct LabelledDictionary {
 
   /// Writes x W, for one of `codes`.
   void class_scores(const SparseCodes& codes, Index signal, std::span<double> scores) const;
-  /// Once its atoms are chosen, a code is linear in its signal. This gives the weights by which the
-  /// signal's columns raise the score of `label` above the mean score of the classes.
+  /// The weights by which a signal's columns raise the score of `label` above the mean score of the
+  /// classes, once these atoms are chosen.
   [[nodiscard]] std::vector<double> column_weights(std::span<const std::int32_t> chosen,
                                                    Index label) const;
+  /// The code of a signal stacked with its class's target, as coefficients of the plain atoms.
+  [[nodiscard]] SparseCodes labelled_code(std::span<const double> signal, std::int32_t label) const;
 };
 
 struct LcKsvdOptions {
   Index classes = 0;
   Index block = 0;  ///< Atoms for each class.
   Index sparsity = 0;
+  Index block_iterations = 0;  ///< For each block by itself, at the start.
   Index iterations = 0;
   double alpha = 0;  ///< The weight of the classification error.
   double beta = 0;   ///< The weight of label consistency.
@@ -59,5 +62,7 @@ struct LcKsvdOptions {
 
 /// (X' X + ridge I)^-1, for a ridge above 0.
 [[nodiscard]] Matrix inverse_code_gram(const SparseCodes& codes, Index atoms, double ridge);
+/// The same from X' X.
+[[nodiscard]] Matrix ridge_inverse(Matrix products, double ridge);
 
 }  // namespace graphad::dictionary

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "linalg/lanes.hpp"
+#include "plugins/dictionary/checks.hpp"
 
 namespace graphad::dictionary {
 namespace {
@@ -35,6 +36,16 @@ std::vector<double> absorb_code(Matrix& inverse, std::span<const std::int32_t> a
 }
 
 }  // namespace
+
+RecursiveLeastSquares RecursiveLeastSquares::load(const Arrays& model, Index atoms) {
+  return {Matrix(model_matrix(model, "history", atoms, atoms)),
+          model_count(model, "turn", atoms - 1)};
+}
+
+void RecursiveLeastSquares::save(WritableArrays& model) const {
+  model.put_matrix("history", inverse.view());
+  model.put_scalar("turn", turn);
+}
 
 void RecursiveLeastSquares::update(Matrix& atoms, std::span<const double> signal,
                                    const SparseCodes& code, double forgetting) {

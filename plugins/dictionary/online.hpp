@@ -14,6 +14,9 @@ struct RecursiveLeastSquares {
   Matrix inverse;  ///< Of G; exactly symmetric.
   Index turn = 0;  ///< The diagonal entry that is topped up next.
 
+  [[nodiscard]] static RecursiveLeastSquares load(const Arrays& model, Index atoms);
+  void save(WritableArrays& model) const;
+
   /// Moves the atoms to the least-squares fit of all signals so far, older ones counting less by
   /// the factor `forgetting` for each signal. `code` holds the one code of `signal`.
   void update(Matrix& atoms, std::span<const double> signal, const SparseCodes& code,

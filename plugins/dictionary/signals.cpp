@@ -4,11 +4,15 @@
 
 namespace graphad::dictionary {
 
-Preparation Preparation::of(const Call& call, ConstMatrix table) {
+Preparation Preparation::of(const Call& call, ConstMatrix table, RowLength length) {
   auto model = call.model();
   if (call.learning()) {
     const bool both = call.is("scale", "both");
-    Preparation fitted{.unit_rows = both || call.is("scale", "rows")};
+    const bool unit_asked = both || call.is("scale", "rows");
+    Preparation fitted{
+        .robust = call.is("scale", "robust"),
+        .unit_rows = length == RowLength::as_scale_says ? unit_asked : length == RowLength::unit};
+    if (fitted.robust) fitted.scaling = Scaling::fit_robust(table, workers_of(call));
     if (both || call.is("scale", "columns")) fitted.scaling = Scaling::fit(table);
     fitted.save(model);
   }
@@ -18,17 +22,21 @@ Preparation Preparation::of(const Call& call, ConstMatrix table) {
 Preparation Preparation::load(const Arrays& saved, Index columns) {
   Preparation preparation;
   if (saved.has("scaling.mean")) preparation.scaling = Scaling::load(saved, columns);
+  preparation.robust = preparation.scaling && saved.has("robust");
   preparation.unit_rows = saved.has("unit_rows") && saved.scalar<std::uint8_t>("unit_rows") != 0;
   return preparation;
 }
 
 void Preparation::save(WritableArrays& model) const {
   if (scaling) scaling->save(model);
+  if (robust) model.put_scalar<std::uint8_t>("robust", 1);
   model.put_scalar("unit_rows", std::uint8_t(unit_rows));
 }
 
 void Preparation::apply(std::span<const double> row, std::span<double> signal) const {
-  if (scaling) {
+  if (robust && scaling) {
+    scaling->compress(row, signal);
+  } else if (scaling) {
     scaling->apply(row, signal);
   } else {
     std::ranges::copy(row, signal.begin());
@@ -37,7 +45,7 @@ void Preparation::apply(std::span<const double> row, std::span<double> signal) c
     lanes::normalise(signal.data(), std::ssize(signal));
   } else if (!scaling && !(lanes::dot(row.data(), row.data(), std::ssize(row)) < 1e100)) {
     throw Error("value_too_large",
-                R"(an unscaled row may be at most 1e50 long; set "scale" to "columns")");
+                R"(an unscaled row may be at most 1e50 long; set "scale" to "robust")");
   }
 }
 
@@ -54,8 +62,7 @@ Matrix Signals::take(std::span<const std::int32_t> rows) const {
 
 void Signals::for_blocks(const Workers& workers,
                          const std::function<void(Index, ConstMatrix)>& body) const {
-  const Index block_size = std::clamp<Index>(8192 / std::max<Index>(dimension(), 1), 24, 240);
-  workers.for_blocks(size(), block_size, [&](Block block) {
+  workers.for_blocks(size(), block_size(), [&](Block block) {
     Matrix signals(block.end - block.begin, dimension());
     for (Index i = 0; i < signals.rows; ++i) {
       preparation.apply(table.row(block.begin + i), signals.row(i));

@@ -8,12 +8,6 @@
 namespace graphad::dictionary {
 namespace {
 
-/// `unknown` if the row is undecided.
-std::int32_t likeliest_class(std::span<const double> support) {
-  const auto top = std::ranges::max_element(support);
-  return *top > 0 ? std::int32_t(top - support.begin()) : LabelsView::unknown;
-}
-
 void write_predictions(ConstMatrix support, TextView classes, std::int32_t positive,
                        WritableArrays& scores) {
   const auto score = scores.add_vector("score", support.rows);
@@ -31,49 +25,38 @@ void write_predictions(ConstMatrix support, TextView classes, std::int32_t posit
   scores.put_texts("column.predicted", predicted);
 }
 
-void save_history(const RecursiveLeastSquares& history, WritableArrays& model) {
-  model.put_matrix("history", history.inverse.view());
-  model.put_scalar("turn", history.turn);
-}
-
-/// Starting from the labelled rows' codes makes a new row count as one among them.
-RecursiveLeastSquares initial_history(const Call& call, const Signals& signals,
-                                      const LabelledDictionary& dictionary) {
-  const auto training = LabelledRows::of(call.input("labels").labels().label);
-  const auto stacked = stack_signals(dictionary, signals.take(training.rows), training.labels);
-  const auto codes = Omp(dictionary.pack(), dictionary.sparsity).encode(stacked, workers_of(call));
-  return {inverse_code_gram(codes, dictionary.atoms.rows, 1)};
-}
-
-Classifier fitted_classifier(const Call& call) {
+std::unique_ptr<StreamLearner> open_learner(const Call& call) {
   if (call.learning()) {
     throw Error("needs_model",
                 "a stream starts from a classifier; fit a model on labelled rows, and give that");
   }
-  return Classifier::load(call.model());
+  return LogisticClassifier::is_in(call.model()) ? open_gated_learner(call)
+                                                 : open_paper_learner(call);
 }
 
 }  // namespace
 
 void run_toddler(const Call& call) {
-  const auto signals = Signals::of(call);
+  const auto signals = classifier_signals(call);
   auto scores = call.output("scores");
-  const auto support = classify_table(call, signals, scores);
-  auto model = call.model();
-  const auto classifier = Classifier::load(model);
-  if (call.learning()) save_history(initial_history(call, signals, classifier.dictionary), model);
-  write_predictions(support, model.texts("classes"), classifier.positive, scores);
+  const auto [support, errors] = classify_table(call, signals, scores);
+  const auto model = call.model();
+  if (call.learning() && LogisticClassifier::is_in(model)) {
+    prepare_gated_learner(call, signals, errors);
+  } else if (call.learning()) {
+    prepare_paper_learner(call, signals);
+  }
+  write_predictions(support, model.texts("classes"), model.scalar<std::int32_t>("positive"),
+                    scores);
 }
 
-Toddler::Toddler(const Call& call) : classifier_(fitted_classifier(call)) {
+Toddler::Toddler(const Call& call) : learner_(open_learner(call)) {
   const auto model = call.model();
-  const auto& atoms = classifier_.dictionary.atoms;
-  preparation_ = Preparation::load(model, atoms.columns);
+  const Index columns = learner_->classifier().columns();
+  preparation_ = Preparation::load(model, columns);
   const auto classes = model.texts("classes");
   for (Index c = 0; c < classes.size(); ++c) classes_.push_back(classes[c]);
-  typical_ = take_column(model.matrix("typical", atoms.columns, 1), 0);
-  history_ = {Matrix(model_matrix(model, "history", atoms.rows, atoms.rows)),
-              model_count(model, "turn", atoms.rows - 1)};
+  typical_ = take_column(model.matrix("typical", columns, 1), 0);
 }
 
 std::vector<std::int32_t> Toddler::given_labels(const Call& call, Index rows) const {
@@ -95,45 +78,32 @@ std::vector<std::int32_t> Toddler::given_labels(const Call& call, Index rows) co
 
 void Toddler::push(const Call& call) {
   const auto features = call.input("features").features();
-  auto& dictionary = classifier_.dictionary;
   const Index rows = features.values.rows;
-  if (features.values.columns != dictionary.atoms.columns) {
-    throw Error("dimension_mismatch",
-                fmt::format("the rows have {} columns, but the model has {}",
-                            features.values.columns, dictionary.atoms.columns));
-  }
+  require_columns(features.values.columns, learner_->classifier().columns());
   const auto given = given_labels(call, rows);
-  const ToddlerOptions options{.forgetting = call.number("forgetting"),
-                               .inertia = call.number("inertia")};
   const bool frozen = call.is("mode", "frozen");
   const bool guesses = call.is("mode", "online");
 
   auto scores = call.output("scores");
   const ColumnReasons reasons(features, typical_, scores);
-  Matrix support(rows, dictionary.classes());
+  Matrix support(rows, classes_.size());
   std::vector<double> signal(features.values.columns);
   for (Index row = 0; row < rows; ++row) {
     if (row % 256 == 255) call.progress();
     preparation_.apply(features.values.row(row), signal);
-    const auto code = omp_once(dictionary.atoms, signal, dictionary.sparsity);
-    classifier_.judge(row, signal, code, 0, support.row(row), reasons);
-
-    const bool guessed = guesses && given[row] == LabelsView::unknown;
-    const auto label = guessed ? likeliest_class(support.row(row)) : given[row];
-    if (frozen || label == LabelsView::unknown || code.count[0] == 0) continue;
-    toddle(dictionary, history_, signal, code, label, options);
-    classifier_.seen[label] = 1;
+    const bool teaches = guesses || (!frozen && given[row] != LabelsView::unknown);
+    learner_->take({row, signal, given[row], teaches}, support.row(row), reasons);
   }
-  write_predictions(support, classes_, classifier_.positive, scores);
+  learner_->report(call);
+  write_predictions(support, classes_, learner_->classifier().positive, scores);
 }
 
 void Toddler::save(const Call& call) const {
   auto model = call.model();
-  classifier_.save(model);
+  learner_->save(model);
   preparation_.save(model);
   model.put_texts("classes", classes_);
   model.put_vector("typical", typical_);
-  save_history(history_, model);
 }
 
 }  // namespace graphad::dictionary

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "plugins/dictionary/classifier.hpp"
-#include "plugins/dictionary/online.hpp"
+#include "plugins/dictionary/stream_learner.hpp"
 
 namespace graphad::dictionary {
 
@@ -16,11 +15,10 @@ class Toddler {
   /// Each row's label among the model's classes, which are matched by name.
   [[nodiscard]] std::vector<std::int32_t> given_labels(const Call& call, Index rows) const;
 
-  Classifier classifier_;
+  std::unique_ptr<StreamLearner> learner_;
   Preparation preparation_;
   Texts classes_;
   std::vector<double> typical_;
-  RecursiveLeastSquares history_;
 };
 
 }  // namespace graphad::dictionary

@@ -6,7 +6,50 @@
 namespace graphad::planted {
 namespace {
 
-TEST_CASE("lc_ksvd separates classes with their own atoms") { CHECK(lc_ksvd_trial(1) >= 0.97); }
+TEST_CASE("lc_ksvd separates classes with their own atoms") {
+  CHECK(lc_ksvd_trial(1, classifier_settings()) >= 0.97);
+  CHECK(lc_ksvd_trial(1, classifier_settings(paper_form)) >= 0.97);
+}
+
+TEST_CASE("lc_ksvd separates classes with equal means, which the paper's form cannot") {
+  CHECK(lc_ksvd_trial(1, "{}", true) >= 0.88);
+  CHECK(lc_ksvd_trial(1, R"({"form": "paper"})", true) < 0.65);
+}
+
+TEST_CASE("lc_ksvd tells classes apart by a row's size, and names the column") {
+  Random random(27);
+  Matrix table(300, 5);
+  for (double& value : table.values) value = random.normal();
+  std::vector<std::int32_t> labels(300);
+  for (Index k = 0; k < 300; k += 10) {
+    labels[k] = 1;
+    table(k, 3) = 40 + 5 * random.uniform();
+  }
+  const auto outcome = testing::run("lc_ksvd", labelled(table, labels));
+  CHECK(balanced_accuracy(take_column(outcome["evidence"].matrix("values"), 1), labels) ==
+        doctest::Approx(1));
+  for (Index k = 0; k < 300; k += 10)
+    CHECK(outcome["evidence"].contributions().at(k, 0).cause == 3);
+}
+
+TEST_CASE("lc_ksvd gives three classes supports that sum to 1, and many the paper's form") {
+  Random random(28);
+  Matrix table(132, 3);
+  std::vector<std::int32_t> labels(table.rows);
+  for (std::int32_t k = 0; k < table.rows; ++k) {
+    labels[k] = k % 3;
+    for (Index j = 0; j < 3; ++j) table(k, j) = random.normal() + (j == k % 3 ? 9.5 : 0);
+  }
+  const auto outcome = testing::run("lc_ksvd", labelled(table, labels));
+  const auto support = outcome["evidence"].matrix("values");
+  for (Index k = 0; k < table.rows; ++k) {
+    CHECK(support(k, labels[k]) > 0.5);
+    CHECK(support(k, 0) + support(k, 1) + support(k, 2) == doctest::Approx(1));
+  }
+  for (std::int32_t k = 0; k < table.rows; ++k) labels[k] = k % 33;
+  CHECK(testing::run("lc_ksvd", labelled(table, labels), {.with = R"({"iterations": 1})"})
+            .warned("many_classes"));
+}
 
 TEST_CASE("lc_ksvd holds out a row's own label") {
   // Labels that have nothing to do with the rows can only be predicted by remembering them.
@@ -102,11 +145,44 @@ TEST_CASE("toddler follows a drift that defeats its frozen start") {
     online += drift_trial(seed, "online") / 4;
     frozen += drift_trial(seed, "frozen") / 4;
   }
+  CHECK(online >= 0.85);
+  CHECK(online >= frozen + 0.15);
+}
+
+TEST_CASE("so does the paper's form") {
+  double online = 0;
+  double frozen = 0;
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    online += drift_trial(seed, "online", paper_form) / 4;
+    frozen += drift_trial(seed, "frozen", paper_form) / 4;
+  }
   CHECK(online >= 0.78);
   CHECK(online >= frozen + 0.15);
 }
 
-TEST_CASE("a toddler stream") {
+TEST_CASE("toddler learns no guess until the rows drift, and then says so") {
+  Random random(29);
+  const auto set = two_classes(1600, 1600, 0, random);
+  testing::Setup setup;
+  setup.model = testing::run("toddler", labelled(row_range(set.signals, 0, 400),
+                                                 std::span(set.labels).first(400)))
+                    .model;
+  Matrix rows(row_range(set.signals, 400, 1200));
+  const auto streamed = [&] {
+    return testing::Stream("toddler", setup).push({{"features", testing::features_of(rows)}});
+  };
+  const auto steady = streamed();
+  CHECK(steady.warnings.empty());
+  CHECK(steady.number("drift") == doctest::Approx(0.5).epsilon(0.1));
+  CHECK(distance(scores_in(steady), scores_in(run_on("toddler", rows, setup))) < 1e-9);
+
+  for (Index k = 0; k < rows.rows; ++k) rows(k, 2) += 1.5;
+  const auto shifted = streamed();
+  CHECK(shifted.warned("drift"));
+  CHECK(shifted.number("drift_after_recentring") < shifted.number("drift") - 0.1);
+}
+
+void check_toddler_stream(const char* form) {
   Random random(20);
   auto set = two_classes(400, 100, 1, random);
   for (Index k = 100; k < 400; k += 2) set.labels[k] = -1;
@@ -114,7 +190,7 @@ TEST_CASE("a toddler stream") {
     return labelled(row_range(set.signals, first, count),
                     std::span(set.labels).subspan(first, count));
   };
-  testing::Setup setup{.model = testing::run("toddler", batch(0, 100)).model};
+  testing::Setup setup{.model = testing::run("toddler", batch(0, 100), {.with = form}).model};
   const auto streamed = [&](const testing::Inputs& inputs) {
     return scores_in(testing::Stream("toddler", setup).push(inputs));
   };
@@ -158,6 +234,9 @@ TEST_CASE("a toddler stream") {
           }).starts_with("needs_model"));
   }
 }
+
+TEST_CASE("a toddler stream") { check_toddler_stream("{}"); }
+TEST_CASE("a toddler stream in the paper's form") { check_toddler_stream(R"({"form": "paper"})"); }
 
 }  // namespace
 }  // namespace graphad::planted

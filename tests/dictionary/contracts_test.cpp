@@ -45,7 +45,9 @@ TEST_CASE("a model with a damaged array is refused") {
   for (const std::string step : scoring_steps) {
     const auto model = learn_step(step, table).model;
     for (const auto& name : model.names()) {
-      if (!name.starts_with("atoms") && name != "heads" && name != "thresholds") continue;
+      if (!name.starts_with("atoms") && name != "heads" && name != "logistic" &&
+          name != "thresholds")
+        continue;
       CAPTURE(step);
       CAPTURE(name);
       const auto good = model.matrix(name);

@@ -6,8 +6,9 @@ namespace graphad::planted {
 namespace {
 
 TEST_CASE("error_filter shrinks the set and keeps the anomalies") {
-  for (const Index odd_atoms : {24, 6}) {
-    const auto trial = ranking_trial(1, "error_filter", odd_atoms);
+  for (const auto& [odd_atoms, form] :
+       {std::pair{24, ""}, {6, ""}, {24, paper_form}, {6, paper_form}}) {
+    const auto trial = ranking_trial(1, "error_filter", odd_atoms, form);
     CHECK(trial.kept() <= 550);
     CHECK(trial.kept(true) >= 95);
     CHECK(trial.auc() >= 0.98);
@@ -29,17 +30,33 @@ TEST_CASE("error_filter says when it runs out of rows") {
 }
 
 TEST_CASE("usefulness_filter keeps the rows that use rare atoms, and warns when it is idle") {
-  const auto trial = ranking_trial(1, "usefulness_filter", 24);
-  CHECK(trial.kept() <= 1100);
-  CHECK(trial.kept(true) >= 93);
-  CHECK(trial.outcome.warnings.empty());
+  for (const char* form : {"", paper_form}) {
+    const auto trial = ranking_trial(1, "usefulness_filter", 24, form);
+    CHECK(trial.kept() <= 1100);
+    CHECK(trial.kept(true) >= 93);
+    CHECK(trial.outcome.warnings.empty());
+  }
 
   Random random(14);
   const auto table = gaussian_atoms(200, 8, random);
-  CHECK(run_on("usefulness_filter", table, {.with = R"({"anomalies": 1})"})
+  CHECK(run_on("usefulness_filter", table, {.with = R"({"anomalies": 1, "form": "paper"})"})
             .warned("filter_kept_nothing"));
+  CHECK(run_on("usefulness_filter", table, {.with = R"({"anomalies": 1})"}).notes.at("remaining") ==
+        "[2]");
   CHECK(run_on("usefulness_filter", table, {.with = R"({"anomalies": 201})"})
             .warned("filter_kept_everything"));
+}
+
+TEST_CASE("usefulness_filter weighs a coefficient by the surprise of its atom") {
+  // Without the two longest, 8 rows are counted, and all of them use the first axis.
+  Matrix table(10, 2);
+  for (Index k = 0; k < 9; ++k) table(k, 0) = 0.5 + 0.25 * double(k);
+  table(9, 1) = 7.5;
+  const auto outcome =
+      run_on("usefulness_filter", table, {.with = R"({"atoms": 2, "scale": "none"})"});
+  CHECK(scores_in(outcome)[3] < 1e-6);
+  CHECK(scores_in(outcome)[9] == doctest::Approx(7.5 * std::sqrt(std::log(9))));
+  CHECK(outcome["scores"].contributions().at(9, 0).cause == 1);
 }
 
 TEST_CASE("atom_diagnostics ranks rows from rare atoms first, by both measures") {

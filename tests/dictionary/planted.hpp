@@ -108,8 +108,9 @@ struct TwoClasses {
 
 /// Unit signals in 20 dimensions, 30% of them of class 1. Each is a positive combination of 3 of
 /// its class's 8 atoms. After the first `steady` signals the atoms turn evenly, by `turn` in all,
-/// towards unrelated ones.
-inline TwoClasses two_classes(Index count, Index steady, double turn, Random& random) {
+/// towards unrelated ones. With `signs`, the coefficients are N(0, 1), so both classes have mean 0.
+inline TwoClasses two_classes(Index count, Index steady, double turn, Random& random,
+                              bool signs = false) {
   const auto start = gaussian_atoms(16, 20, random);
   const auto end = gaussian_atoms(16, 20, random);
   TwoClasses set{Matrix(count, 20), {}};
@@ -118,7 +119,7 @@ inline TwoClasses two_classes(Index count, Index steady, double turn, Random& ra
     set.labels.push_back(random.uniform() < 0.3 ? 1 : 0);
     for (const auto own : random.sample(8, 3)) {
       const Index atom = 8 * set.labels.back() + own;
-      const double x = random.uniform(0.5, 1.5);
+      const double x = signs ? random.normal() : random.uniform(0.5, 1.5);
       for (Index i = 0; i < 20; ++i) {
         set.signals(k, i) +=
             x * (std::cos(angle) * start(atom, i) + std::sin(angle) * end(atom, i));

@@ -96,39 +96,43 @@ struct RankingTrial {
 };
 
 /// A step without labels, on the `contaminated` set.
-inline RankingTrial ranking_trial(std::uint64_t seed, const std::string& step, Index odd_atoms) {
+inline RankingTrial ranking_trial(std::uint64_t seed, const std::string& step, Index odd_atoms,
+                                  const std::string& more = "") {
   const std::map<std::string, std::string> sizes{
       {"error_filter", R"(, "atoms": 16)"},
-      {"usefulness_filter", R"(, "atoms": 48, "anomalies": 100)"},
+      {"usefulness_filter", R"(, "atoms": 48, "anomalies": 100, "iterations": 20)"},
       {"atom_diagnostics", ""}};
   Random random(seed);
   const auto set = contaminated(odd_atoms, random);
-  const auto with = R"({"scale": "none", "sparsity": 3)" + sizes.at(step) + "}";
+  const auto with = R"({"scale": "none", "sparsity": 3)" + sizes.at(step) + more + "}";
   return {run_on(step, set.signals, {.with = with, .seed = seed}), set.anomalous};
 }
+
+inline constexpr auto paper_form = R"(, "form": "paper")";
 
 inline std::string classifier_settings(const std::string& more = "") {
   return R"({"scale": "rows", "atoms_per_class": 8, "sparsity": 3, "iterations": 30)" + more + "}";
 }
 
 /// Balanced accuracy on 2000 signals, after learning from 200.
-inline double lc_ksvd_trial(std::uint64_t seed) {
+inline double lc_ksvd_trial(std::uint64_t seed, const std::string& with, bool signs = false) {
   Random random(seed);
-  const auto set = two_classes(2200, 2200, 0, random);
+  const auto set = two_classes(2200, 2200, 0, random, signs);
   auto known = set.labels;
   std::fill(known.begin() + 200, known.end(), -1);
-  const auto outcome = testing::run("lc_ksvd", labelled(set.signals, known),
-                                    {.with = classifier_settings(), .seed = seed});
+  const auto outcome =
+      testing::run("lc_ksvd", labelled(set.signals, known), {.with = with, .seed = seed});
   const auto support = take_column(outcome["evidence"].matrix("values"), 1);
   return balanced_accuracy(std::span(support).last(2000), std::span(set.labels).last(2000));
 }
 
 /// Balanced accuracy on the last 500 of 2000 unlabelled signals whose atoms turn by a right angle.
-inline double drift_trial(std::uint64_t seed, const std::string& mode) {
+inline double drift_trial(std::uint64_t seed, const std::string& mode,
+                          const std::string& more = "") {
   Random random(seed);
   const auto set = two_classes(2200, 200, std::numbers::pi / 2, random);
-  testing::Setup setup{.with = classifier_settings(R"(, "folds": 2, "mode": ")" + mode + '"'),
-                       .seed = seed};
+  testing::Setup setup{
+      .with = classifier_settings(R"(, "folds": 2, "mode": ")" + mode + '"' + more), .seed = seed};
   const auto start = labelled(row_range(set.signals, 0, 200), std::span(set.labels).first(200));
   setup.model = testing::run("toddler", start, setup).model;
   const auto support =

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "plugins/features/activity.hpp"
+#include "plugins/features/groups.hpp"
 #include "plugins/features/log_scaling.hpp"
 #include "plugins/features/rings.hpp"
 #include "plugins/features/steps.hpp"
@@ -69,7 +70,9 @@ void measure_accounts(const Call& call, const GraphView& graph, const Sheet& she
   measure_activity(graph, *ledger, periods, sheet, ties, workers);
   ledger.reset();
   found.record(sheet);
-  ties.measure_groups(sheet, workers);
+  auto output = call.output("features");
+  found.keep_best(output, graph.nodes);
+  measure_groups(ties, sheet, workers);
 
   // Sums of amounts near the largest double overflow.
   workers.for_blocks(Index(sheet.cells.flat().size()), 65536, [&](Block block) {

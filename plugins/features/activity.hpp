@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/ledger.hpp"
+#include "plugins/features/catalogue.hpp"
 #include "plugins/features/ties.hpp"
 
 namespace graphad::features {

@@ -3,6 +3,7 @@ sources = files(
   'activity.cpp',
   'catalogue.cpp',
   'egonet_excess.cpp',
+  'groups.cpp',
   'log_scaling.cpp',
   'module.cpp',
   'neighbour_contrast.cpp',
@@ -11,6 +12,7 @@ sources = files(
   'scheme_surprise.cpp',
   'table_features.cpp',
   'ties.cpp',
+  'triangles.cpp',
 )
 manifests = files(
   'account_features.json',

@@ -187,8 +187,9 @@ void add_passages(const GraphView& graph, std::span<const std::uint32_t> ring, d
     smallest = std::min(smallest, amount_at(hop));
     matched = matched && alike(amount_at(hop - 1), amount_at(hop));
   }
-  for (const auto edge : ring)
-    passages.push_back({graph.source[edge], matched, smallest, surprise});
+  for (std::uint8_t hop = 0; const auto edge : ring) {
+    passages.push_back({graph.source[edge], edge, hop++, matched, smallest, surprise});
+  }
 }
 
 }  // namespace
@@ -204,6 +205,35 @@ void Rings::record(const Sheet& sheet) const {
     if (passage.matched) count(matched_rings, matched_ring_amount);
     sheet.surprise(passage.account, round_trip) += passage.surprise;
   }
+}
+
+void Rings::keep_best(WritableArrays& value, Index accounts) const {
+  std::vector<const Passage*> best(accounts);
+  for (const auto& passage : passages) {
+    auto& kept = best[passage.account];
+    if (kept == nullptr ||
+        std::pair(passage.matched, passage.amount) > std::pair(kept->matched, kept->amount)) {
+      kept = &passage;
+    }
+  }
+  const auto ring_of = value.add_vector<std::int32_t>("ring.of", accounts);
+  std::ranges::fill(ring_of, -1);
+  std::vector<Index> start{0}, edges;
+  for (auto first = passages.begin(); first != passages.end();) {
+    const std::span ring(first, std::ranges::find(first + 1, passages.end(), 0, &Passage::hop));
+    first += std::ssize(ring);
+    bool wanted = false;
+    for (const auto& passage : ring) {
+      if (best[passage.account] != &passage) continue;
+      ring_of[passage.account] = std::int32_t(start.size() - 1);
+      wanted = true;
+    }
+    if (!wanted) continue;
+    std::ranges::transform(ring, std::back_inserter(edges), &Passage::edge);
+    start.push_back(std::ssize(edges));
+  }
+  value.put_vector("ring.start", start);
+  value.put_vector("ring.edge", edges);
 }
 
 Rings find_rings(const GraphView& graph, const Ledger& ledger, double window,

@@ -9,6 +9,8 @@ namespace graphad::features {
 /// An account's part in one ring.
 struct Passage {
   std::int32_t account;
+  std::uint32_t edge;  ///< By which the money left it.
+  std::uint8_t hop;    ///< From 0; a ring's passages follow each other.
   bool matched;   ///< Each amount on the ring is within 20% of the one before.
   double amount;  ///< The smallest on the ring.
   double surprise;
@@ -19,6 +21,9 @@ struct Rings {
   Index cut_short = 0;  ///< Walks that reached their limit.
 
   void record(const Sheet& sheet) const;
+  /// For reasons, keeps each account's most telling ring: one of nearly equal amounts, and then the
+  /// largest. `ring.of` has its position or -1, and `ring.start` where it begins in `ring.edge`.
+  void keep_best(WritableArrays& value, Index accounts) const;
 };
 
 /// Finds rings: 3 to 12 payments through distinct accounts, in time order and

@@ -1,11 +1,10 @@
-// Pairs of accounts that deal with each other, and the triangles that they form.
+// Pairs of accounts that deal with each other, as a graph oriented by busyness.
 #pragma once
 
+#include <array>
 #include <atomic>
+#include <graphad/arrays.hpp>
 #include <memory>
-
-#include "plugins/features/catalogue.hpp"
-#include "support/parallel.hpp"
 
 namespace graphad::features {
 
@@ -16,38 +15,40 @@ struct Tie {
   std::array<double, 2> amount{};
 };
 
-/// Each pair of partners once, kept by the less busy of the two. A hub then keeps a short list, and
-/// finding all triangles costs O(pairs^1.5) at worst (Chiba and Nishizeki 1985).
+/// Each pair of partners once, kept by the less busy of the two, so that a hub keeps a short list.
+/// A tie is named by its position. Its parts lie apart, since most searches read partners alone.
 class Ties {
  public:
+  /// Seen from the account that keeps the tie.
+  enum Mark : std::uint8_t { pays = 1, is_paid = 2, both_ways = 3, in_triangle = 4 };
+
+  struct Range {
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+  };
+
   Ties(Index accounts, Index most_pairs);
 
   /// Once for each account; different accounts may be given concurrently.
   void keep(Index account, std::span<const Tie> ties);
 
-  /// Fills in triangles, clustering and the figures of close-knit groups: the ties that lie in a
-  /// triangle or run both ways. Needs `partners`, and adds to `egonet_amount`.
-  ///
-  /// An account with d partners has d^2 / 2 pairs of them, and two with b and c partners are tied
-  /// by chance b c / (sum of all degrees) of the time. A triangle's rarity is -log of that product.
-  /// The surprise is the sum of the positive rarities, or the Poisson surprise of so many triangles
-  /// if that is greater, as it is in a large clique.
-  void measure_groups(const Sheet& sheet, const Workers& workers);
+  [[nodiscard]] Index accounts() const { return std::ssize(range_); }
+  [[nodiscard]] const Range& of(Index account) const { return range_[account]; }
+  [[nodiscard]] const std::int32_t* partners() const { return partner_.get(); }
+  [[nodiscard]] const std::uint8_t& marks(std::uint32_t tie) const { return marks_[tie]; }
+  [[nodiscard]] const std::array<double, 2>& amount(std::uint32_t tie) const { return amount_[tie]; }
+
+  /// Returns the tie's marks. Threads may mark one tie at once, as they all write the same value.
+  int mark_in_triangle(std::uint32_t tie) {
+    const std::atomic_ref marks(marks_[tie]);
+    const auto old = marks.load(std::memory_order_relaxed);
+    if ((old & in_triangle) == 0) marks.store(old | in_triangle, std::memory_order_relaxed);
+    return old;
+  }
 
  private:
-  struct Range {
-    std::uint32_t begin = 0;
-    std::uint32_t end = 0;
-  };
-  struct Corner;
-  struct Portion;
-  class Search;
-
-  void add_knit_ties(const Sheet& sheet, const Portion& owned) const;
-
   std::vector<Range> range_;
   std::atomic<std::uint32_t> size_ = 0;
-  // Apart, because the search for triangles mostly reads partners alone.
   std::unique_ptr<std::int32_t[]> partner_;
   std::unique_ptr<std::uint8_t[]> marks_;
   std::unique_ptr<std::array<double, 2>[]> amount_;

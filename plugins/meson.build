@@ -8,6 +8,7 @@ families = [
   'harmonic',
   'patterns',
   'payments',
+  'queue',
   'separable',
 ]
 

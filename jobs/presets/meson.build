@@ -1,4 +1,8 @@
 presets = files(
+  'account_evidence.json',
+  'account_feedback.json',
+  'account_notes.json',
+  'account_queue.json',
   'attributed.json',
   'attributed_labelled.json',
   'audit_blend.json',

@@ -21,8 +21,8 @@ class Causes {
   static constexpr std::int32_t nothing = 0;
   Causes() { add("nothing", "nothing about it stands out"); }
 
-  [[nodiscard]] Contributions attach_to(WritableArrays& value, Index rows) const {
-    return add_contributions(value, rows, names_, phrases_);
+  [[nodiscard]] Contributions attach_to(WritableArrays& value, Index rows, Index width = 3) const {
+    return add_contributions(value, rows, names_, phrases_, width);
   }
 
  private:

@@ -30,7 +30,7 @@ TrainingSet choose_training_set(const Call& call, const LabelsView& labels) {
                             "label column the right one?",
                             labels.classes.size()));
   }
-  if (training.count_of(training.label[0]) == training.size()) {
+  if (training.count_of(training.label[0]) == training.size() && call.flag("warn_of_one_class")) {
     call.warn("one_class", fmt::format("every label is \"{}\", so the labels teach nothing yet",
                                        labels.classes[training.label[0]]));
   }

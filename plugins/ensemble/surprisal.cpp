@@ -22,13 +22,13 @@ std::vector<Index> knot_ranks(Index length) {
 
 void Surprisals::learn(WritableArrays& model, Index count, Index length,
                        const std::function<std::vector<double>(Index)>& series,
-                       const Workers& workers) {
+                       const Workers& workers, const std::string& prefix) {
   const auto ranks = knot_ranks(length);
-  const auto level = model.add_vector("surprisal.level", std::ssize(ranks));
+  const auto level = model.add_vector(prefix + ".level", std::ssize(ranks));
   for (std::size_t k = 0; k < ranks.size(); ++k) {
     level[k] = std::log(double(length) / double(ranks[k]));
   }
-  const auto knots = model.add_matrix("surprisal.knots", count, std::ssize(ranks));
+  const auto knots = model.add_matrix(prefix + ".knots", count, std::ssize(ranks));
   workers.for_each(count, [&](Index j) {
     auto values = series(j);
     for (double& value : values) value = tamed(value);
@@ -45,9 +45,9 @@ void Surprisals::learn(WritableArrays& model, std::span<const Port> scores,
   learn(model, std::ssize(all), scores.front().rows(), copy, workers);
 }
 
-Surprisals::Surprisals(const Arrays& model, Index count)
-    : level_(model.vector("surprisal.level")),
-      knots_(model.matrix("surprisal.knots", count, std::ssize(level_))) {
+Surprisals::Surprisals(const Arrays& model, Index count, const std::string& prefix)
+    : level_(model.vector(prefix + ".level")),
+      knots_(model.matrix(prefix + ".knots", count, std::ssize(level_))) {
   bool sound = std::ranges::all_of(level_, [](double x) { return x >= 0 && x < 100; }) &&
                std::ranges::all_of(knots_.flat(), [](double x) { return x == tamed(x); });
   for (Index j = 0; sound && j < count; ++j) sound = std::ranges::is_sorted(knots_.row(j));

@@ -15,13 +15,13 @@ class Surprisals {
  public:
   /// Puts the references in the model. `series(j)` gives `length` values; NaN counts as the lowest.
   static void learn(WritableArrays& model, Index count, Index length,
-                    const std::function<std::vector<double>(Index)>& series,
-                    const Workers& workers);
+                    const std::function<std::vector<double>(Index)>& series, const Workers& workers,
+                    const std::string& prefix = "surprisal");
   /// The same, with one series for each value of type `scores`.
   static void learn(WritableArrays& model, std::span<const Port> scores, const Workers& workers);
 
   /// Refers to the model's arrays. Throws Error unless they are sound and have this many series.
-  Surprisals(const Arrays& model, Index count);
+  Surprisals(const Arrays& model, Index count, const std::string& prefix = "surprisal");
 
   /// Finite and never negative; 0 for NaN.
   [[nodiscard]] double operator()(Index series, double value) const;

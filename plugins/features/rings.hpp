@@ -11,8 +11,8 @@ struct Passage {
   std::int32_t account;
   std::uint32_t edge;  ///< By which the money left it.
   std::uint8_t hop;    ///< From 0; a ring's passages follow each other.
-  bool matched;   ///< Each amount on the ring is within 20% of the one before.
-  double amount;  ///< The smallest on the ring.
+  bool matched;        ///< Each amount on the ring is within 20% of the one before.
+  double amount;       ///< The smallest on the ring.
   double surprise;
 };
 

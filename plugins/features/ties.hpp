@@ -36,7 +36,9 @@ class Ties {
   [[nodiscard]] const Range& of(Index account) const { return range_[account]; }
   [[nodiscard]] const std::int32_t* partners() const { return partner_.get(); }
   [[nodiscard]] const std::uint8_t& marks(std::uint32_t tie) const { return marks_[tie]; }
-  [[nodiscard]] const std::array<double, 2>& amount(std::uint32_t tie) const { return amount_[tie]; }
+  [[nodiscard]] const std::array<double, 2>& amount(std::uint32_t tie) const {
+    return amount_[tie];
+  }
 
   /// Returns the tie's marks. Threads may mark one tie at once, as they all write the same value.
   int mark_in_triangle(std::uint32_t tie) {

@@ -23,8 +23,8 @@ class TriangleFinder {
 
  private:
   const Ties& ties_;
-  std::vector<std::uint8_t> is_partner_;     ///< Of the present account.
-  std::vector<std::uint32_t> tie_to_;        ///< Its tie with each of those.
+  std::vector<std::uint8_t> is_partner_;  ///< Of the present account.
+  std::vector<std::uint32_t> tie_to_;     ///< Its tie with each of those.
   std::unique_ptr<std::uint32_t[]> closing_;
   std::vector<Triangle> triangles_;
 };

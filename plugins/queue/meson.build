@@ -1,0 +1,25 @@
+sources = files(
+  'account.cpp',
+  'case_notes.cpp',
+  'feedback.cpp',
+  'keys.cpp',
+  'module.cpp',
+  'money_features.cpp',
+  'narrator.cpp',
+  'narrator_words.cpp',
+  'peers.cpp',
+  'profile.cpp',
+  'regression.cpp',
+  'relays.cpp',
+  'review_queue.cpp',
+  'statement.cpp',
+  'traffic.cpp',
+)
+manifests = files(
+  'case_notes.json',
+  'feedback.json',
+  'key_graph.json',
+  'money_features.json',
+  'review_queue.json',
+)
+needs = [family_libraries['ensemble']]

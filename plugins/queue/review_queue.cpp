@@ -1,0 +1,301 @@
+// The order in which accounts deserve a look, before any verdict. docs/detection.md has the
+// formula.
+#include "plugins/ensemble/reasons.hpp"
+#include "plugins/ensemble/surprisal.hpp"
+#include "plugins/queue/peers.hpp"
+#include "plugins/queue/steps.hpp"
+#include "support/statistics.hpp"
+
+namespace graphad::queue {
+namespace {
+
+using ensemble::Causes;
+using ensemble::Inherited;
+using ensemble::Surprisals;
+using ensemble::Tally;
+
+// Round numbers, shaped on four institutions and five sets of bare payments.
+constexpr double view_floor = 2;   // A view counts in its top seventh only.
+constexpr double money_floor = 2;  // One mild view is no reason to reorder the ordinary.
+constexpr double fan_weight = 5;   // Of log(1 + surprise).
+constexpr double partner_share = 0.5;
+constexpr double lane_handicap = 0.7;  // The second lane gets about a third of the head at most.
+
+/// What each view adds to an account's sum.
+struct Parts {
+  std::array<double, view_count> of{};
+
+  [[nodiscard]] double sum() const {
+    double total = 0;
+    for (const double part : of) total += part;
+    return total;
+  }
+};
+
+/// Each account's most suspect partner, and that one's sum, discounted where either is a hub.
+struct Company {
+  std::vector<double> suspicion;
+  std::vector<std::int32_t> partner;
+};
+
+Company company_of(const GraphView& graph, std::span<const double> sum,
+                   std::span<const double> obscurity) {
+  struct Entry {
+    float own;
+    float best;
+    std::int32_t partner;
+  };
+  std::vector<Entry> entries(graph.nodes);
+  for (Index i = 0; i < graph.nodes; ++i) {
+    entries[i] = {float(sum[i] * std::sqrt(obscurity[i])), 0, -1};
+  }
+  for (Index e = 0; e < graph.edges(); ++e) {
+    if (graph.source[e] == graph.target[e]) continue;
+    auto& source = entries[graph.source[e]];
+    auto& target = entries[graph.target[e]];
+    if (target.own > source.best) source = {source.own, target.own, graph.target[e]};
+    if (source.own > target.best) target = {target.own, source.own, graph.source[e]};
+  }
+  Company company{std::vector<double>(graph.nodes), std::vector<std::int32_t>(graph.nodes)};
+  for (Index i = 0; i < graph.nodes; ++i) {
+    // Being paid by a suspect cannot make one of an account that shows nothing itself.
+    company.suspicion[i] =
+        partner_share * std::min(sum[i], entries[i].best * std::sqrt(obscurity[i]));
+    company.partner[i] = entries[i].partner;
+  }
+  return company;
+}
+
+class Ranker {
+ public:
+  explicit Ranker(const Call& call)
+      : call_(call),
+        workers_(workers_of(call)),
+        money_(MoneyView::of(call.input("money"))),
+        shape_(call.input("shape").features()),
+        peers_(call, money_.figure, shape_.raw) {
+    write_views();
+    learn_scales();
+  }
+
+  void write_scores();
+
+ private:
+  [[nodiscard]] Index rows() const { return money_.figure.rows; }
+  void write_views();
+  void learn_scales();
+  [[nodiscard]] Parts parts_of(Index account) const;
+  [[nodiscard]] std::pair<double, int> second_lane(Index account) const;
+  void explain_shape(const Inherited& source, std::span<const Index> column, Index account,
+                     double share, Tally& tally) const;
+
+  const Call& call_;
+  Workers workers_;
+  MoneyView money_;
+  FeaturesView shape_;
+  Peers peers_;
+  MatrixView<double> raw_;
+  MatrixView<double> surprisal_;
+  Matrix peers_surprisal_;  ///< Of each anchor's typical figures.
+  double usual_one_off_ = 0;
+  double identity_views_ = 0;  ///< How many the input has.
+};
+
+void Ranker::write_views() {
+  auto output = call_.output("views");
+  Texts names, phrases;
+  for (const auto& entry : figures) {
+    names.push_back(entry.name);
+    phrases.push_back(entry.phrase);
+  }
+  names.push_back("unusual_shape");
+  phrases.push_back("its dealings fit no usual kind of account (strength {value})");
+  names.push_back("knit_shape");
+  phrases.push_back("in triangles or rings that chance would not give it (strength {value})");
+  output.put_texts("columns", names);
+  output.put_texts("phrases", phrases);
+
+  const std::array shapes{call_.input("unusual").vector("score", rows()),
+                          call_.input("schemes").vector("score", rows())};
+  const auto raw_of = [&](Index i, Index j) {
+    if (j < figure_count) return money_.figure(i, j);
+    const double score = shapes[j - figure_count][i];
+    return std::isnan(score) ? 0 : double(float(std::clamp(score, -1e38, 1e38)));
+  };
+  auto model = call_.model();
+  if (call_.learning()) {
+    const auto series = [&](Index j) {
+      std::vector<double> values(rows());
+      for (Index i = 0; i < rows(); ++i) values[i] = raw_of(i, j);
+      return values;
+    };
+    Surprisals::learn(model, view_count, rows(), series, workers_);
+  }
+  const Surprisals surprisal(model, view_count);
+  raw_ = output.add_matrix("raw", rows(), view_count);
+  surprisal_ = output.add_matrix("values", rows(), view_count);
+  const auto typical = output.add_matrix("typical", rows(), view_count);
+  workers_.for_blocks(rows(), 2048, [&](Block block) {
+    for (Index i = block.begin; i < block.end; ++i) {
+      for (Index j = 0; j < view_count; ++j) {
+        raw_(i, j) = raw_of(i, j);
+        surprisal_(i, j) = surprisal(j, raw_(i, j));
+      }
+      std::ranges::copy(peers_.typical(i).first(figure_count), typical.row(i).begin());
+    }
+  });
+  peers_surprisal_ = Matrix(peers_.of_anchors().rows, figure_count);
+  for (Index a = 0; a < peers_surprisal_.rows; ++a) {
+    for (Index j = 0; j < figure_count; ++j) {
+      peers_surprisal_(a, j) = surprisal(j, peers_.of_anchors()(a, j));
+    }
+  }
+}
+
+void Ranker::learn_scales() {
+  auto model = call_.model();
+  if (call_.learning()) {
+    auto positive = take_column(money_.figure, one_off);
+    std::erase(positive, 0.0);
+    model.put_scalar("one_off", median(std::move(positive)));
+    double present = 0;
+    for (int view = first_identity_view; view < figure_count; ++view) {
+      const auto values = take_column(surprisal_, view);
+      present += double(std::ranges::any_of(values, [](double x) { return x > 0; }));
+    }
+    model.put_scalar("identity_views", present);
+  }
+  usual_one_off_ = model.scalar("one_off");
+  identity_views_ = model.scalar("identity_views");
+}
+
+Parts Ranker::parts_of(Index account) const {
+  const auto raw = raw_.row(account);
+  const auto surprisal = surprisal_.row(account);
+  // Ranks give every view a top, even where it is noise. So money counts where amounts vary
+  // widely, or else for the accounts that move far more than the rest.
+  const double varied = std::clamp(money_.spread - 1.5, 0.0, 1.0);
+  const double stake = usual_one_off_ > 0 ? std::log1p(raw[one_off] / usual_one_off_) : 0;
+  const double gate = std::max(varied, std::clamp(stake - 1, 0.0, 1.0));
+
+  Parts parts;
+  const double obscurity = std::sqrt(money_.obscurity[account]);
+  for (int view = first_view; view < figure_count; ++view) {
+    const double usual = std::max(view_floor, peers_surprisal_(peers_.anchor(account), view));
+    parts.of[view] = figures[view].weight * std::max(surprisal[view] - usual, 0.0) * obscurity *
+                     (view < first_customer_view ? gate : 1);
+  }
+  const double money = parts.sum();
+  for (double& part : parts.of) part *= money > money_floor ? 1 - money_floor / money : 0;
+
+  // A shape that is made of trifles, or has little at stake, counts for less.
+  double weight = 1 - varied * std::max(0.5 - stake / 4, 0.0);
+  if (const double count = raw[payments_out] + raw[payments_in]; money_.unit > 0) {
+    weight *= std::min(1.0, 2 * (raw[sent] + raw[received]) / std::max(count, 1.0) / money_.unit);
+  }
+  parts.of[unusual_shape] = weight * surprisal[unusual_shape];
+  const std::array fans{fan_weight * std::log1p(raw[fan_out]),
+                        fan_weight * std::log1p(raw[fan_in])};
+  // Where many accounts have triangles, one is no surprise.
+  const double knit = std::clamp(raw[knit_shape], 0.0, surprisal[knit_shape]);
+  if (fans[0] + fans[1] > knit) {
+    parts.of[fan_out] = weight * fans[0];
+    parts.of[fan_in] = weight * fans[1];
+  } else {
+    parts.of[knit_shape] = weight * knit;
+  }
+  return parts;
+}
+
+/// New money in a doubtful hand shows in two views only, and a sum of many would bury it under
+/// busy accounts. Returns the surprisal of both together, by Fisher's method, and the second view.
+std::pair<double, int> Ranker::second_lane(Index account) const {
+  const auto surprisal = surprisal_.row(account);
+  const auto identity = std::ranges::max_element(
+      surprisal.subspan(first_identity_view, figure_count - first_identity_view));
+  if (!(identity_views_ >= 1) || *identity <= view_floor || surprisal[new_money] <= view_floor) {
+    return {0, 0};
+  }
+  const double both = surprisal[new_money] + *identity;
+  return {both - std::log1p(both) - std::log(identity_views_) - lane_handicap,
+          int(&*identity - surprisal.data())};
+}
+
+/// Passes on those causes in which the account exceeds its peers.
+void Ranker::explain_shape(const Inherited& source, std::span<const Index> column, Index account,
+                           double share, Tally& tally) const {
+  for (Index place = 0; place < source.why.width() && share > 0; ++place) {
+    auto item = source.why.at(account, place);
+    if (item.cause < 0) break;
+    if (column[item.cause] >= 0) {
+      item.typical = peers_.typical(account)[figure_count + column[item.cause]];
+      if (item.value <= 1.25 * item.typical) continue;
+    }
+    item.cause = source.place[item.cause];
+    item.share *= share;
+    tally.add(item);
+  }
+}
+
+void Ranker::write_scores() {
+  std::vector<double> sum(rows());
+  workers_.for_blocks(rows(), 4096, [&](Block block) {
+    for (Index i = block.begin; i < block.end; ++i) sum[i] = parts_of(i).sum();
+  });
+  const auto company = company_of(call_.input("graph").graph(), sum, money_.obscurity);
+  for (Index i = 0; i < rows(); ++i) sum[i] += company.suspicion[i];
+  auto model = call_.model();
+  if (call_.learning()) {
+    Surprisals::learn(model, 1, rows(), [&](Index) { return sum; }, workers_, "sum");
+  }
+  const Surprisals surprisal(model, 1, "sum");
+
+  Causes causes;
+  std::array<std::int32_t, figure_count> cause{};
+  for (int f = 0; f < figure_count; ++f) cause[f] = causes.add(figures[f].name, figures[f].phrase);
+  const auto by_company = causes.add("suspect_partner", "deals with {other}, which stands out too");
+  const std::array shapes{Inherited(call_.input("unusual"), causes),
+                          Inherited(call_.input("schemes"), causes)};
+  std::array<std::vector<Index>, 2> columns;
+  for (const int s : {0, 1}) {
+    for (Index c = 0; c < shapes[s].why.causes.size(); ++c) {
+      columns[s].push_back(shape_.columns.find(shapes[s].why.causes[c]));
+    }
+  }
+
+  auto output = call_.output("scores");
+  const auto score = output.add_vector("score", rows());
+  const auto why = causes.attach_to(output, rows(), causes_kept);
+  workers_.for_blocks(rows(), 2048, [&](Block block) {
+    Tally tally;
+    for (Index i = block.begin; i < block.end; ++i) {
+      auto parts = parts_of(i);
+      score[i] = surprisal(0, sum[i]);
+      if (const auto [lane, view] = second_lane(i); lane > score[i]) {
+        score[i] = lane;
+        parts.of[new_money] = surprisal_(i, new_money) + sum[i];
+        parts.of[view] = surprisal_(i, view) + sum[i];
+      }
+      const double total = parts.sum() + company.suspicion[i] + 1e-300;
+      for (int f = 0; f < figure_count; ++f) {
+        tally.add({cause[f], parts.of[f] / total, raw_(i, f), peers_.typical(i)[f]});
+      }
+      for (const int s : {0, 1}) {
+        explain_shape(shapes[s], columns[s], i, parts.of[figure_count + s] / total, tally);
+      }
+      // What the account did itself comes first, and only a partner that stands out is named.
+      const auto partner = company.partner[i];
+      if (partner >= 0 && surprisal(0, sum[partner]) > 2 * view_floor) {
+        const double share = std::min(company.suspicion[i], std::ranges::max(parts.of) / 4) / total;
+        tally.add({by_company, share, 1, 0, partner});
+      }
+      tally.write(why, i);
+    }
+  });
+}
+
+}  // namespace
+
+void run_review_queue(const Call& call) { Ranker(call).write_scores(); }
+
+}  // namespace graphad::queue

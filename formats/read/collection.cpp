@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "formats/read/numbers.hpp"
-#include "formats/read/row_reader.hpp"
+#include "formats/source/records.hpp"
 
 namespace graphad {
 namespace {
@@ -63,7 +63,7 @@ class TuFolder {
     read_nodes();
     read_edges();
     if (has("node_labels")) {
-      const auto kinds = read_column("node_labels", std::ssize(graph_of_), "node");
+      const auto kinds = read_column("node_labels", {std::ssize(graph_of_)}, "node");
       arrays_.node_label.resize(graph_of_.size());
       for (std::size_t node = 0; node < graph_of_.size(); ++node) {
         arrays_.node_label[arrays_.node_start[graph_of_[node]] + place_of_[node]] =
@@ -71,7 +71,7 @@ class TuFolder {
       }
     }
     if (has("graph_labels") && label_columns == Names{"graph_labels"}) {
-      read_.labels.push_back(read_column("graph_labels", read_.ids.size(), "graph"));
+      read_.labels.push_back(read_graph_labels());
     }
     for (const char* part : {"node_attributes", "edge_attributes", "edge_labels"}) {
       if (has(part)) monitor_.warn("file_unused", path_of(part) + " is not used");
@@ -108,20 +108,37 @@ class TuFolder {
                 fmt::format("{} is not a whole number from 1 to {}", in_quotes(text), most));
   }
 
-  CodedColumn read_column(const char* part, Index wanted, const char* noun) {
+  /// The file has one of these numbers of `lines`.
+  CodedColumn read_column(const char* part, std::initializer_list<Index> lines, const char* noun) {
     CodedColumn column{part};
     Index rows = 0;
     read_part(part, [&](InputFile&, Cells cells, Index) { column.set(rows++, cells[0]); });
-    if (rows == wanted) return column;
+    column.codes.resize(rows, -1);
+    if (std::ranges::count(lines, rows) > 0) return column;
     throw Error("files_differ", fmt::format("{}: has {} for {}", path_of(part),
-                                            counted(rows, "line"), counted(wanted, noun)));
+                                            counted(rows, "line"), counted(*lines.begin(), noun)));
+  }
+
+  /// Line i is of graph i. Where some numbers have no nodes, the file may skip them too.
+  CodedColumn read_graph_labels() {
+    auto sorted = numbers_;
+    std::ranges::sort(sorted);
+    const Index highest = sorted.empty() ? 0 : sorted.back() + 1;
+    const auto lines = read_column("graph_labels", {highest, std::ssize(sorted)}, "graph");
+    CodedColumn labels{lines.name};
+    for (Index graph = 0; graph < std::ssize(numbers_); ++graph) {
+      const Index rank = std::ranges::lower_bound(sorted, numbers_[graph]) - sorted.begin();
+      labels.set(graph, lines[lines.codes.size() == highest ? numbers_[graph] : rank]);
+    }
+    return labels;
   }
 
   void read_nodes() {
     std::vector<std::int32_t> sizes;
     read_part("graph_indicator", [&](InputFile& file, Cells cells, Index line) {
-      const auto graph =
-          read_.ids.add(std::to_string(position(cells[0], INT32_MAX, file, line) + 1));
+      const auto number = position(cells[0], INT32_MAX, file, line);
+      const auto graph = read_.ids.add(std::to_string(number + 1));
+      if (graph == std::ssize(numbers_)) numbers_.push_back(number);
       sizes.resize(read_.ids.size());
       graph_of_.push_back(graph);
       place_of_.push_back(sizes[graph]++);
@@ -158,6 +175,7 @@ class TuFolder {
   Collection read_;
   SubgraphArrays arrays_;
   std::vector<std::int32_t> graph_of_, place_of_;
+  std::vector<std::int32_t> numbers_;  ///< Of each graph in the files, from 0.
 };
 
 void append_kinds(SubgraphArrays& arrays, const EdgeList& edges) {
@@ -212,6 +230,8 @@ Collection read_collection(const fs::path& folder, const Names& excluded,
     return TuFolder(prefix, options, monitor).read(graph_options.label_columns);
   }
 
+  auto two_ended = graph_options;
+  two_ended.one_ended = false;
   Collection read;
   SubgraphArrays arrays;
   Names others;
@@ -230,7 +250,7 @@ Collection read_collection(const fs::path& folder, const Names& excluded,
       file.refuse("repeated_id", 0, "another file in the folder has the same name; rename one");
     }
     read.ids.add(id);
-    append_graph(arrays, read_graph(file, graph_options));
+    append_graph(arrays, read_graph(file, two_ended));
     read.files.push_back(file.finish());
     for (const auto& [code, message] : of_file.warnings()) {
       ++warnings.try_emplace(code, message, 0).first->second.second;

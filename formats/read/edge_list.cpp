@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <graphad/frame.hpp>
 #include <unordered_map>
 
 #include "formats/read/graph_formats.hpp"
@@ -9,19 +10,6 @@
 
 namespace graphad {
 namespace {
-
-void append_codes(CodedColumn& column, Index first, const CodedColumn& more) {
-  for (Index row = 0; row < more.codes.size(); ++row) column.set(first + row, more[row]);
-}
-
-template <class T>
-void keep_marked(Growing<T>& items, const std::vector<bool>& marks) {
-  Index kept = 0;
-  for (Index i = 0; i < items.size(); ++i) {
-    if (marks[i]) items[kept++] = items[i];
-  }
-  items.resize(kept);
-}
 
 /// Adds the values of those owners that have a new number.
 void add_renumbered(Attribute& to, const Attribute& from, std::span<const std::int32_t> numbers) {
@@ -31,55 +19,71 @@ void add_renumbered(Attribute& to, const Attribute& from, std::span<const std::i
   }
 }
 
-void require_same_columns(const EdgeList& earlier, const EdgeList& more, const InputFile& file) {
+void require_same_columns(const EdgeList& earlier, const EdgeList& more) {
   const auto require = [&](bool before, bool now, std::string_view what) {
     if (before == now) return;
-    file.refuse("files_differ", 0,
-                fmt::format("this file has {}{} and the one before it {}; give all the files the "
-                            "same columns",
-                            now ? "" : "no ", what, now ? "has none" : "has"));
+    throw Error("files_differ",
+                fmt::format("{}: this file has {}{} and the one before it {}; give all the files "
+                            "the same columns",
+                            more.file, now ? "" : "no ", what, now ? "has none" : "has"));
   };
   require(!earlier.amount.empty(), !more.amount.empty(), "amounts");
   require(!earlier.time.empty(), !more.time.empty(), "times");
   require(earlier.dated, more.dated, "calendar dates");
 }
 
-}  // namespace
-
-void CodedColumn::set(Index row, std::string_view text) {
-  if (text.empty()) return;
-  codes.resize(std::max(codes.size(), row + 1), -1);
-  codes[row] = values.add(text);
+/// For a column that some files lack.
+template <class T>
+void append_or_fill(Growing<T>& items, Index first, const Growing<T>& more, Index size, T fill) {
+  if (items.empty() && more.empty()) return;
+  items.resize(first, fill);
+  items.append(more.span());
+  items.resize(size, fill);
 }
 
-void EdgeList::append(const EdgeList& more, const InputFile& file) {
+template <class Column>
+Column& column_named(std::vector<Column>& columns, const std::string& name) {
+  const auto same = std::ranges::find(columns, name, &Column::name);
+  return same == columns.end() ? columns.emplace_back(name) : *same;
+}
+
+}  // namespace
+
+void EdgeList::append(EdgeList more, Monitor& monitor) {
   const Index first = size();
-  if (first > 0 && more.size() > 0) require_same_columns(*this, more, file);
+  if (first > 0 && more.size() > 0) require_same_columns(*this, more);
   if (directed && more.directed && directed != more.directed) {
-    file.warn("mixed_direction", "only some of the files are directed; all are read as directed");
+    monitor.warn("mixed_direction",
+                 more.file + ": only some of the files are directed; all are read as directed");
   }
   directed = std::max(directed, more.directed);
   dated = dated || more.dated;
+  filtered += more.filtered;
 
   std::vector<std::int32_t> numbers(more.ids.size());
   for (Index node = 0; node < more.ids.size(); ++node) numbers[node] = ids.add(more.ids[node]);
+  const auto number_of = [&](std::int32_t end) { return end == outside ? end : numbers[end]; };
   for (Index edge = 0; edge < more.size(); ++edge) {
-    source.push_back(numbers[more.source[edge]]);
-    target.push_back(numbers[more.target[edge]]);
+    source.push_back(number_of(more.source[edge]));
+    target.push_back(number_of(more.target[edge]));
     origins.add(more.origins.at(edge));
   }
   amount.append(more.amount.span());
   time.append(more.time.span());
-  if (!count.empty() || !more.count.empty()) {
-    count.resize(first, 1);
-    count.append(more.count.span());
-    count.resize(size(), 1);
+  append_or_fill(count, first, more.count, size(), 1.0);
+  append_or_fill(entry, first, more.entry, size(), Entry::none);
+  currency.append(first, more.currency);
+  for (const auto& column : more.labels) column_named(labels, column.name).append(first, column);
+  for (auto& column : more.columns) {
+    auto& same = column_named(columns, column.name);
+    same.append(first, std::move(column));
   }
-  append_codes(currency, first, more.currency);
-  for (const auto& column : more.labels) {
-    const auto same = std::ranges::find(labels, column.name, &CodedColumn::name);
-    append_codes(same == labels.end() ? labels.emplace_back(column.name) : *same, first, column);
-  }
+  // A column that only some files could keep would tell those files apart, and nothing else.
+  std::ranges::move(more.columns_left_out, std::back_inserter(columns_left_out));
+  std::erase_if(columns, [&](const TableColumn& column) {
+    return std::ranges::count(columns_left_out, column.name) > 0;
+  });
+
   std::unordered_map<std::string, std::size_t> places;
   for (const auto& attribute : node_attributes) places.emplace(attribute.name, places.size());
   for (const auto& attribute : more.node_attributes) {
@@ -97,6 +101,7 @@ void EdgeList::keep(const std::vector<bool>& edges, const std::vector<bool>& nod
   for (Index edge = 0; edge < size(); ++edge) {
     if (!edges[edge]) continue;
     for (auto* end : {&source[edge], &target[edge]}) {
+      if (*end == outside) continue;
       if (numbers[*end] < 0) numbers[*end] = kept_ids.add(ids[*end]);
       *end = numbers[*end];
     }
@@ -105,9 +110,15 @@ void EdgeList::keep(const std::vector<bool>& edges, const std::vector<bool>& nod
   for (Index node = 0; node < ids.size(); ++node) {
     if (nodes[node] && numbers[node] < 0) numbers[node] = kept_ids.add(ids[node]);
   }
-  for (auto* column : {&source, &target, &currency.codes}) keep_marked(*column, edges);
-  for (auto* column : {&amount, &count, &time}) keep_marked(*column, edges);
-  for (auto& column : labels) keep_marked(column.codes, edges);
+  for (auto* column : {&source, &target}) column->keep(edges);
+  for (auto* column : {&amount, &count, &time}) column->keep(edges);
+  entry.keep(edges);
+  currency.keep(edges);
+  for (auto& column : labels) column.codes.keep(edges);
+  for (auto& column : columns) {
+    column.numbers.keep(edges);
+    column.categories.keep(edges);
+  }
   for (auto& attribute : node_attributes) {
     const auto all = std::exchange(attribute, {attribute.name, attribute.fallback});
     add_renumbered(attribute, all, numbers);
@@ -116,12 +127,42 @@ void EdgeList::keep(const std::vector<bool>& edges, const std::vector<bool>& nod
   origins = std::move(kept_origins);
 }
 
-EdgeList read_graph(InputFile& file, const GraphOptions& options) {
+std::vector<bool> EdgeList::isolated_nodes() const {
+  std::vector<bool> isolated(ids.size(), true);
+  for (const auto* ends : {&source, &target}) {
+    for (const auto end : ends->span()) {
+      if (end != outside) isolated[end] = false;
+    }
+  }
+  return isolated;
+}
+
+EdgeList read_edge_file(InputFile& file, const GraphOptions& options) {
   constexpr std::size_t enough = 256;
   const auto head = trimmed(file.bytes.peek(enough).substr(0, enough));
-  if (starts_like_xml(head)) return read_graphml(file, options);
-  if (lower_case(head).starts_with("%%matrixmarket")) return read_matrix_market(file);
-  return read_delimited_edges(file, options);
+  auto* read = read_edge_table;
+  if (file.data != nullptr && file.data->nodes) read = read_listed_graph;
+  if (starts_like_xml(head)) read = read_graphml;
+  if (starts_like_matrix_market(head)) read = read_matrix_market;
+  auto edges = read(file, options);
+  edges.file = file.bytes.name();
+  for (const auto& attribute : edges.node_attributes) file.report.columns.push_back(attribute.name);
+  return edges;
+}
+
+EdgeList read_graph(InputFile& file, const GraphOptions& options) {
+  std::vector<EdgeList> files;
+  files.push_back(read_edge_file(file, options));
+  return join_edge_files(std::move(files), file.monitor);
+}
+
+void settle_direction(EdgeList& edges, Index directed, Index undirected, const InputFile& file) {
+  if (directed + undirected > 0) edges.directed = directed > 0;
+  if (directed == 0 || undirected == 0) return;
+  file.warn("mixed_direction",
+            fmt::format("the graph is read as directed, and its {} from source to target; "
+                        "--undirected drops all direction",
+                        counted(undirected, "undirected edge")));
 }
 
 }  // namespace graphad

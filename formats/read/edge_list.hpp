@@ -3,25 +3,12 @@
 
 #include <optional>
 
+#include "formats/read/columns.hpp"
 #include "formats/read/edge_origins.hpp"
-#include "formats/read/growing.hpp"
-#include "formats/read/id_table.hpp"
 #include "formats/read/input_file.hpp"
 #include "formats/sniff/schema.hpp"
 
 namespace graphad {
-
-/// A column of text with few distinct values. Rows past the end of `codes` are blank.
-struct CodedColumn {
-  std::string name{};
-  IdTable values{};
-  Growing<std::int32_t> codes{};  ///< -1 is blank.
-
-  void set(Index row, std::string_view text);
-  [[nodiscard]] std::string_view operator[](Index row) const {
-    return row < codes.size() && codes[row] >= 0 ? values[codes[row]] : std::string_view{};
-  }
-};
 
 /// The values of one attribute, for those nodes or edges that have it.
 struct Attribute {
@@ -36,27 +23,61 @@ struct Attribute {
   }
 };
 
+/// On whose statement a payment stood: the payer's, or the payee's.
+enum class Entry : std::uint8_t { none, debit, credit };
+
+/// Every edge or payment in the order of the input, also those with one end.
 struct EdgeList {
+  /// In place of an end, as in PaymentsView.
+  static constexpr std::int32_t outside = -1;
+
   IdTable ids;
   Growing<std::int32_t> source, target;
-  Growing<double> amount, count, time;  ///< Each is empty, or has a value for every edge.
+  // Each is empty, or has a value for every edge. Another thread fills these than fills the ends.
+  alignas(64) Growing<double> amount;
+  Growing<double> count, time;
+  Growing<Entry> entry;
   bool dated = false;
   std::optional<bool> directed;  ///< If the file says.
   CodedColumn currency;
   std::vector<CodedColumn> labels;
+  std::vector<TableColumn> columns;  ///< Those with no role.
+  Names columns_left_out;
   std::vector<Attribute> node_attributes;
   EdgeOrigins origins;
+  Index filtered = 0;  ///< The rows that --where left out.
+
+  // Of the first file.
+  std::string file;                ///< Its name in messages.
+  std::shared_ptr<Schema> schema;  ///< The one in its report; null if it has no columns.
 
   [[nodiscard]] Index size() const { return source.size(); }
+  [[nodiscard]] bool has_two_ends(Index edge) const {
+    return source[edge] != outside && target[edge] != outside;
+  }
+  [[nodiscard]] bool has_payments() const { return !amount.empty() || !time.empty(); }
 
-  /// Adds the edges and nodes of `more`, which was read from `file`. Refuses it if only one of the
-  /// two has amounts, or times, or dates.
-  void append(const EdgeList& more, const InputFile& file);
+  /// Adds the edges and nodes of another file. Refuses it if only one of the two has amounts, or
+  /// times, or dates.
+  void append(EdgeList more, Monitor& monitor);
   /// Keeps the marked edges, their ends, and the marked nodes.
   void keep(const std::vector<bool>& edges, const std::vector<bool>& nodes);
+  /// The nodes that no edge has as an end.
+  [[nodiscard]] std::vector<bool> isolated_nodes() const;
 };
 
-/// Reads GraphML, Matrix Market or a delimited edge list, whichever the first bytes say.
+/// Reads GraphML, Matrix Market or a table of edges, whichever the file is.
+[[nodiscard]] EdgeList read_edge_file(InputFile& file, const GraphOptions& options);
+
+/// Makes one list of the files, and settles what only all of them together can tell: whether two
+/// kinds of party need prefixes, and which rows of statements are two entries of one payment.
+/// Throws Error if there are rows but no edge with two ends is left.
+[[nodiscard]] EdgeList join_edge_files(std::vector<EdgeList> files, Monitor& monitor);
+
+/// Both of these, for a graph in one file.
 [[nodiscard]] EdgeList read_graph(InputFile& file, const GraphOptions& options);
+
+/// Sets `edges.directed` from how many edges said either, with a warning if they disagree.
+void settle_direction(EdgeList& edges, Index directed, Index undirected, const InputFile& file);
 
 }  // namespace graphad

@@ -2,10 +2,10 @@
 
 namespace graphad {
 
-EdgeOrigins::Origin EdgeOrigins::at(Index edge) const {
-  const Run& run = *(std::ranges::upper_bound(runs_, edge, {}, &Run::first_edge) - 1);
-  return {files_[run.file], run.first_line + (edge - run.first_edge) * run.stride,
-          edge < ids_.size() ? ids_[edge] : std::string_view{}};
+EdgeOrigins::Origin EdgeOrigins::of_payment(Index payment) const {
+  const Run& run = *(std::ranges::upper_bound(runs_, payment, {}, &Run::first_payment) - 1);
+  return {files_[run.file], run.first_line + (payment - run.first_payment) * run.stride,
+          payment < ids_.size() ? ids_[payment] : std::string_view{}};
 }
 
 void EdgeOrigins::begin_file(std::string_view path) {
@@ -27,7 +27,7 @@ void EdgeOrigins::set_id(std::string_view id) {
 
 void EdgeOrigins::break_run(Index line) {
   const auto file = files_.size() - 1;
-  if (!runs_.empty() && runs_.back().file == file && runs_.back().first_edge == size_ - 1) {
+  if (!runs_.empty() && runs_.back().file == file && runs_.back().first_payment == size_ - 1) {
     runs_.back().stride = line - runs_.back().first_line;
   } else {
     runs_.push_back({size_, line, 1, file});

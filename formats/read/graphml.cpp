@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "formats/read/edge_values.hpp"
 #include "formats/read/graph_formats.hpp"
+#include "formats/read/text.hpp"
 #include "formats/read/xml_reader.hpp"
 
 namespace graphad {
@@ -45,6 +45,54 @@ struct KeyedAttributes {
   }
 };
 
+/// The edges as a table of their ends and their attributes.
+class GraphmlEdges final : public Source {
+ public:
+  GraphmlEdges(InputFile& its_file, const EdgeList& found, std::vector<Attribute> attributes)
+      : Source(its_file), found_(found), attributes_(std::move(attributes)) {
+    Names names{"source", "target"};
+    for (const auto& attribute : attributes_) {
+      names.push_back(attribute.name);
+      auto& places = places_.emplace_back(found.size(), -1);
+      std::int32_t place = 0;
+      for (const Index owner : attribute.owners) places[owner] = place++;
+    }
+    std::vector kinds(names.size(), ColumnType::text);
+    kinds[0] = kinds[1] = ColumnType::category;
+    start("GraphML", std::move(names), std::move(kinds), false);
+  }
+
+ private:
+  bool read(Batch& batch) override {
+    const Index width = std::ssize(types());
+    const Index count = std::min(found_.size() - next_, 1 + (1 << 14) / width);
+    auto& cells = batch.storage<std::vector<std::string_view>>();
+    cells.assign(count * width, {});
+    batch.lines.resize(count);
+    for (Index row = 0; row < count; ++row) {
+      batch.lines[row] = found_.origins.at(next_ + row).line;
+      for (Index i = 0; i < std::ssize(attributes_); ++i) {
+        const auto& attribute = attributes_[i];
+        auto& cell = cells[row * width + 2 + i];
+        if (attribute.fallback) cell = *attribute.fallback;
+        if (const auto place = places_[i][next_ + row]; place >= 0) cell = attribute.values[place];
+      }
+    }
+    batch.set_texts(cells.data(), types());
+    for (const int end : {0, 1}) {
+      batch.columns[end].codes = (end == 0 ? found_.source : found_.target).span().subspan(next_, count);
+      batch.columns[end].categories = found_.ids.texts();
+    }
+    next_ += count;
+    return count > 0;
+  }
+
+  const EdgeList& found_;
+  std::vector<Attribute> attributes_;
+  std::vector<std::vector<std::int32_t>> places_;  ///< Of each edge's value in each attribute.
+  Index next_ = 0;
+};
+
 class GraphmlReader final : XmlReader {
  public:
   GraphmlReader(InputFile& its_file, const GraphOptions& options)
@@ -61,8 +109,8 @@ class GraphmlReader final : XmlReader {
                 fmt::format("added {} that only edges name", counted(count, "node")));
     }
     settle_direction(edges_, directed_, undirected_, file);
-    add_edges(std::move(edge_keys_).release());
-    edges_.ids = std::move(found_.ids);
+    for (Index node = 0; node < found_.ids.size(); ++node) edges_.ids.add(found_.ids[node]);
+    if (found_.size() > 0) add_edges(std::move(edge_keys_).release());
     edges_.node_attributes = std::move(node_keys_).release();
     prefer_names();
     return std::move(edges_);
@@ -138,16 +186,9 @@ class GraphmlReader final : XmlReader {
       if (domain != nullptr && !is_in(of_nodes ? "node all" : "edge all", domain)) continue;
       const auto key = add_key(*keys, id);
       if (name != nullptr && *name != 0) keys->attributes[key].name = name;
-      keys->unwanted[key] =
-          drawing || (!of_nodes && !is_wanted_on_edges(keys->attributes[key].name));
+      keys->unwanted[key] = drawing;
       declaring_.emplace_back(keys, key);
     }
-  }
-
-  [[nodiscard]] bool is_wanted_on_edges(const std::string& name) const {
-    const auto any = [](const Names& named) { return !named.empty(); };
-    return has_role(name) || any(options_.label_columns) ||
-           std::ranges::any_of(options_.columns, any);
   }
 
   std::int32_t add_key(KeyedAttributes& keys, std::string_view id) const {
@@ -217,39 +258,34 @@ class GraphmlReader final : XmlReader {
     }
   }
 
-  /// Gives each edge's values, as a row, to what reads the rows of a delimited file.
-  void add_edges(const std::vector<Attribute>& attributes) {
-    Names names{"source", "target"};
-    for (const auto& attribute : attributes) names.push_back(attribute.name);
-    const auto columns =
-        found_.size() == 0 ? EdgeColumns{} : attribute_columns(names, options_, file);
-    // A column, and the place of each edge's value in it.
-    std::vector<std::pair<Index, std::vector<std::int32_t>>> used;
-    for (Index column = 2; column < std::ssize(names); ++column) {
-      const auto is_this = [&](const auto& label) { return find_column(names, label) == column; };
-      if (!columns.uses(column) && std::ranges::none_of(options_.label_columns, is_this)) continue;
-      auto& places = used.emplace_back(column, std::vector<std::int32_t>(found_.size(), -1)).second;
-      std::int32_t place = 0;
-      for (const Index owner : attributes[column - 2].owners) places[owner] = place++;
-    }
+  /// A column is dense, so an attribute that few edges have is kept only for a purpose.
+  [[nodiscard]] bool is_worth_a_column(const Attribute& attribute) const {
+    const auto is_in_list = [&](const Names& wanted) {
+      return std::ranges::any_of(wanted, [&](const std::string& name) {
+        return plain_name(name.substr(0, name.find_first_of("=!<>"))) == plain_name(attribute.name);
+      });
+    };
+    return 20 * attribute.values.size() >= found_.size() || has_role(attribute.name) ||
+           is_in_list(options_.label_columns) || is_in_list(options_.where) ||
+           is_in_list(options_.keep) || std::ranges::any_of(options_.columns, is_in_list);
+  }
 
-    EdgeValues values(file, names, columns, options_,
-                      {.plain_numbers = true, .optional_amount = true}, edges_);
-    std::vector<std::string_view> cells(names.size());
-    for (Index edge = 0; edge < found_.size(); ++edge) {
-      for (const auto& [column, places] : used) {
-        const auto& attribute = attributes[column - 2];
-        cells[column] = places[edge] >= 0    ? attribute.values[places[edge]]
-                        : attribute.fallback ? *attribute.fallback
-                                             : std::string_view{};
-      }
-      const auto origin = found_.origins.at(edge);
-      if (!values.add(cells, origin.line)) continue;
-      if (columns[Role::id].empty()) edges_.origins.set_id(origin.id);
-      edges_.source.push_back(found_.source[edge]);
-      edges_.target.push_back(found_.target[edge]);
+  void add_edges(std::vector<Attribute> attributes) {
+    if (std::ssize(attributes) * found_.size() > 1 << 22) {
+      std::erase_if(attributes, [&](const Attribute& one) { return !is_worth_a_column(one); });
     }
-    values.finish();
+    // An attribute that names the payments counts for more than the element's own id.
+    const auto is_id = [](const Attribute& one) { return plain_name(one.name) == "id"; };
+    const bool own_ids = found_.origins.has_ids() && std::ranges::none_of(attributes, is_id);
+    if (own_ids) add_own_ids(attributes);
+    GraphmlEdges source(file, found_, std::move(attributes));
+    read_edge_attributes(source, options_, edges_);
+    if (own_ids) std::erase_if(edges_.columns, [](const auto& one) { return one.name == "id"; });
+  }
+
+  void add_own_ids(std::vector<Attribute>& attributes) const {
+    auto& ids = attributes.emplace_back("id");
+    for (Index edge = 0; edge < found_.size(); ++edge) ids.add(edge, found_.origins.at(edge).id);
   }
 
   /// igraph and graph-tool number the nodes n0, n1... and keep the user's ids in "name".

@@ -42,6 +42,14 @@ class Growing {
     for (const T item : items) push_back(item);
   }
 
+  void keep(const std::vector<bool>& marks) {
+    Index kept = 0;
+    for (Index i = 0; i < size_; ++i) {
+      if (marks[i]) data_[kept++] = data_[i];
+    }
+    size_ = kept;
+  }
+
   /// Moves item i to `places[i]`, unless that is negative, in an array of `size` items.
   void scatter(std::span<const std::int32_t> places, Index size, T fill) {
     if (empty()) return;

@@ -28,6 +28,34 @@ std::uint64_t mix_words(std::uint64_t a, std::uint64_t b) {
   return std::uint64_t(product) ^ std::uint64_t(product >> 64);
 }
 
+bool may_be_address(std::string_view text) {
+  return text.size() > 2 && text[0] == '0' && text[1] == 'x';
+}
+
+/// The bit that tells a small letter from a capital is set in every digit already.
+std::uint64_t hash_in_any_case(std::string_view text) {
+  constexpr std::uint64_t small = 0x2020202020202020;
+  std::uint64_t hash = text.size();
+  for (; text.size() >= 8; text.remove_prefix(8)) {
+    hash = mix_words(hash, load_bytes<std::uint64_t>(text.data()) | small);
+  }
+  std::uint64_t rest = 0;
+  std::memcpy(&rest, text.data(), text.size());
+  return mix_words(hash, rest | small);
+}
+
+bool is_address(std::string_view text) {
+  const auto is_hexadecimal = [](char c) {
+    return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f');
+  };
+  return may_be_address(text) && std::ranges::all_of(text.substr(2), is_hexadecimal);
+}
+
+bool is_same_id(std::string_view a, std::string_view b) {
+  const auto small = [](char c) { return c | 0x20; };
+  return a == b || (is_address(a) && is_address(b) && std::ranges::equal(a, b, {}, small, small));
+}
+
 }  // namespace
 
 IdTable::IdTable() { rehash(16); }
@@ -38,6 +66,7 @@ inline IdTable::Slot IdTable::key_of(std::string_view text) {
   const char* bytes = text.data();
   const auto size = text.size();
   if (size == 0) return {};
+  if (may_be_address(text)) return {hash_in_any_case(text), long_text};
   // A last byte of 0 would look like padding, and one of 255 like the mark of a long text.
   if (size > 12 || text.back() == '\0' || text.back() == '\xFF') {
     return {std::hash<std::string_view>{}(text), long_text};
@@ -62,7 +91,7 @@ inline IdTable::Slot& IdTable::slot_of(const Slot& key, std::string_view text) c
   for (auto place = home_of(key);; place = (place + 1) & (capacity_ - 1)) {
     Slot& slot = slots_.get()[place];
     if (slot.number < 0 || (slot.head == key.head && slot.tail == key.tail &&
-                            (key.tail != long_text || texts_[slot.number] == text))) {
+                            (key.tail != long_text || is_same_id(texts_[slot.number], text)))) {
       return slot;
     }
   }

@@ -6,6 +6,7 @@
 namespace graphad {
 
 /// Numbers distinct texts from 0, in order of first appearance. Throws Error past 2^31 - 1.
+/// An address of 0x and hexadecimal digits is one text in any letter case, spelt as it first was.
 /// A text of up to 12 bytes lies in its slot, so finding it costs one cache miss.
 class IdTable {
  public:

@@ -59,6 +59,11 @@ void InputFile::tally(const char* code, const char* what, Index line) {
 }
 
 FileReport InputFile::finish() {
+  if (report.skipped > 0 && report.rows == 0) {
+    refuse("bad_row", first_skipped_line_,
+           fmt::format("{}; --skip-invalid leaves no row, so fix the file or the choice of columns",
+                       first_skipped_fault_));
+  }
   for (const auto& [what, entry] : tallies_) {
     warn(entry.code, entry.count == 1 ? fmt::format("{} (line {})", what, entry.first_line)
                                       : fmt::format("{} ({} times, first on line {})", what,

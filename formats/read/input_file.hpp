@@ -12,7 +12,6 @@
 namespace graphad {
 
 struct Data;
-struct Frame;
 struct Schema;
 
 constexpr std::size_t largest_field = 1 << 20;
@@ -40,6 +39,8 @@ struct FileReport {
   Index skipped = 0;
   std::vector<std::pair<std::string, std::string>> dialect{};  ///< Such as the separator.
   std::vector<std::pair<std::string, std::vector<std::string>>> roles{};
+  std::vector<std::string> columns{};           ///< With the attributes of a graph's nodes.
+  std::vector<std::string> columns_left_out{};  ///< Of the further columns of payments.
   std::shared_ptr<const Schema> schema{};  ///< Of a file of edges.
 };
 
@@ -59,7 +60,8 @@ class InputFile {
   /// Counts something that may happen on many lines, for one warning: "WHAT (3 times, first...)".
   void tally(const char* code, const char* what, Index line);
 
-  /// Gives the counted warnings. Call it once, after the last byte.
+  /// Gives the counted warnings. Refuses a file whose every row was skipped. Call it once, after
+  /// the last byte.
   FileReport finish();
 
   const ReadOptions options;
@@ -67,7 +69,6 @@ class InputFile {
   const bool is_folder = false;  ///< Then there are no bytes.
   ByteSource bytes;
   FileReport report;
-  const Frame* frame = nullptr;  ///< If set, its rows are read, and there are no bytes.
   const Data* data = nullptr;    ///< If set, its rows are read, and there are no bytes.
 
  private:

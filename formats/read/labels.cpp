@@ -341,6 +341,7 @@ CodedColumn labels_of_ends(const CodedColumn& of_edges, const EdgeList& edges,
     const auto label = of_edges.codes[edge] < 0 ? -1 : classes.of_text[of_edges.codes[edge]];
     if (label < 0) continue;
     for (const auto end : {edges.source[edge], edges.target[edge]}) {
+      if (end == EdgeList::outside) continue;
       if (ends.codes[end] != bad) ends.codes[end] = label == classes.positive ? bad : good;
     }
   }

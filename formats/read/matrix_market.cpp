@@ -2,14 +2,14 @@
 
 #include "formats/read/graph_formats.hpp"
 #include "formats/read/numbers.hpp"
-#include "formats/read/row_reader.hpp"
+#include "formats/source/records.hpp"
 
 namespace graphad {
 namespace {
 
 class MatrixMarket {
  public:
-  explicit MatrixMarket(InputFile& file) : file_(file) {
+  MatrixMarket(InputFile& file, std::optional<bool> directed) : file_(file), directed_(directed) {
     edges_.origins.begin_file(file.report.path);
   }
 
@@ -36,7 +36,7 @@ class MatrixMarket {
   void read_banner(Cells cells, Index line) {
     const auto word = [&](std::size_t i) { return i < cells.size() ? lower_case(cells[i]) : ""; };
     if (word(1) != "matrix" || !is_in("coordinate array", word(2)) ||
-        !is_in("real double integer pattern", word(3)) ||
+        !is_in("real double integer unsigned-integer pattern", word(3)) ||
         !is_in("general symmetric skew-symmetric", word(4))) {
       file_.refuse("unknown_format", line,
                    "only a real, integer or pattern matrix can be a graph; the first line should "
@@ -48,6 +48,7 @@ class MatrixMarket {
     triangle_ = word(4) != "general";
     skew_ = word(4) == "skew-symmetric";
     edges_.directed = word(4) != "symmetric";
+    mirrored_ = triangle_ && directed_.value_or(skew_);
   }
 
   /// -1 unless it is a whole number up to `most`.
@@ -65,6 +66,9 @@ class MatrixMarket {
     if (std::min({rows_, columns_, declared_}) < 0) {
       file_.refuse("wrong_size", line,
                    "this line should give the numbers of rows, columns and entries");
+    }
+    if (triangle_ && rows_ != columns_) {
+      file_.refuse("wrong_size", line, "a symmetric matrix has as many rows as columns");
     }
     if (double(rows_) + (rows_ == columns_ ? 0 : double(columns_)) >= 0x1p31) {
       file_.refuse("too_large", line, "the matrix declares more than 2^31 - 1 nodes, the limit");
@@ -103,13 +107,16 @@ class MatrixMarket {
   }
 
   void add(Index row, Index column, std::string_view value, Index line) {
-    if (weighted_) {
-      const double weight = parse_plain_number(value);
-      if (std::isnan(weight)) return file_.reject(line, in_quotes(value) + " is not a number");
-      edges_.amount.push_back(weight);
-    }
-    edges_.source.push_back(std::int32_t(row));
-    edges_.target.push_back(std::int32_t(rows_ == columns_ ? column : rows_ + column));
+    const double weight = weighted_ ? parse_plain_number(value) : 1;
+    if (std::isnan(weight)) return file_.reject(line, in_quotes(value) + " is not a number");
+    add_edge(row, column, weight, line);
+    if (mirrored_ && row != column) add_edge(column, row, skew_ ? -weight : weight, line);
+  }
+
+  void add_edge(Index from, Index to, double weight, Index line) {
+    if (weighted_) edges_.amount.push_back(weight);
+    edges_.source.push_back(std::int32_t(from));
+    edges_.target.push_back(std::int32_t(rows_ == columns_ ? to : rows_ + to));
     edges_.origins.add(line);
   }
 
@@ -133,6 +140,8 @@ class MatrixMarket {
   }
 
   InputFile& file_;
+  std::optional<bool> directed_;  ///< As the user says.
+  bool mirrored_ = false;  ///< One triangle is stored, and a directed graph needs both.
   EdgeList edges_;
   bool has_banner_ = false;
   bool dense_ = false;
@@ -149,6 +158,17 @@ class MatrixMarket {
 
 }  // namespace
 
-EdgeList read_matrix_market(InputFile& file) { return MatrixMarket(file).read(); }
+bool starts_like_matrix_market(std::string_view head) {
+  // A script that prints the banner with printf loses a %.
+  const auto start = lower_case(head);
+  return start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket matrix");
+}
+
+EdgeList read_matrix_market(InputFile& file, const GraphOptions& options) {
+  if (!options.where.empty()) {
+    file.refuse("no_such_column", 0, "a matrix has no columns with names for --where to test");
+  }
+  return MatrixMarket(file, options.directed).read();
+}
 
 }  // namespace graphad

@@ -2,21 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <graphad/frame.hpp>
 #include <set>
 
-#include "formats/read/frame_cells.hpp"
 #include "formats/read/numbers.hpp"
-#include "formats/read/row_reader.hpp"
+#include "formats/read/row_filter.hpp"
 #include "formats/read/table_encoding.hpp"
+#include "formats/source/frame_source.hpp"
 
 namespace graphad {
 namespace {
 
 using Kind = TableColumn::Kind;
 
-bool is_quantity(std::string_view text) {
-  return is_number(text) || !std::isnan(parse_truth(text));
-}
+bool is_truth(std::string_view text) { return !std::isnan(parse_truth(text)); }
+bool is_quantity(std::string_view text) { return is_number(text) || is_truth(text); }
 
 bool is_named(const Names& wanted, const std::string& name) {
   return std::ranges::any_of(wanted, [&](const auto& one) {
@@ -68,43 +68,59 @@ class TableReader {
  public:
   TableReader(InputFile& file, const TableOptions& options)
       : file_(file),
-        rows_(file, {Expected::Content::table, options.nodes}),
-        layout_(rows_.layout()),
+        source_(open_source(file, {Expected::Content::table, options.nodes})),
+        layout_(source_->layout()),
+        filter_(options.where, *source_, file.options.decimal),
         id_columns_(table_id_columns(layout_, options, file)) {
     std::vector<bool> taken(layout_.width());
-    for (const Index column : id_columns_) taken[column] = true;
+    for (const Index column : id_columns_) {
+      source_->require_cells(column, "ids");
+      taken[column] = true;
+    }
+    if (id_columns_.empty() && file.data != nullptr && file.data->frame && file.data->frame->ids) {
+      own_ids_ = frame_ids(file, *file.data->frame);
+    }
     for (const auto& wanted : options.label_columns) {
       const auto column = find_column(layout_.names, wanted);
       if (column < 0) continue;
+      source_->require_cells(column, "labels");
       taken[column] = true;
       label_columns_.push_back(column);
       table_.labels.emplace_back(wanted);
       file.report.roles.emplace_back("label", Names{layout_.names[column]});
     }
     for (const auto& name : options.drop) {
-      taken[require_column(layout_.names, name, "--drop", file)] = true;
+      if (const auto column = find_column(layout_.names, name); column >= 0) taken[column] = true;
     }
     if (options.encoding != nullptr) {
       const auto places = options.encoding->places_in(layout_.names);
       for (std::size_t i = 0; i < places.size(); ++i) {
         const auto& code = options.encoding->columns()[i];
-        if (places[i] >= 0) add_column(places[i], code.name, code.kind());
+        if (places[i] < 0) continue;
+        source_->require_cells(places[i], "a feature");
+        add_column(places[i], code.name, code.kind());
       }
       return;
     }
     std::set<Index> as_text;
     for (const auto& name : options.categories) {
-      as_text.insert(require_column(layout_.names, name, "--category", file));
+      as_text.insert(find_column(layout_.names, name));
     }
+    Names nested;
     for (Index column = 0; column < layout_.width(); ++column) {
       if (taken[column]) continue;
+      if (source_->types()[column] == ColumnType::nested) {
+        nested.push_back(layout_.names[column]);
+        continue;
+      }
       add_column(column, feature_column_name(layout_.names, column),
                  as_text.contains(column) ? Kind::categories : kind_in_sample(column));
     }
+    warn_of_columns_left_out(nested, "they hold lists, records or bytes", file.monitor);
   }
 
   Table read() && {
-    rows_.for_each([&](Cells cells, Index line) { add_row(cells, line); });
+    for_each_row(*source_, [&](const BatchRow& row) { add_row(row); });
     // A column that cannot tell its decimal mark follows one that can.
     const auto settled = std::ranges::find_if(numbers_, &NumberReader::knows_mark);
     for (std::size_t i = 0; i < numbers_.size(); ++i) {
@@ -112,8 +128,11 @@ class TableReader {
       numbers_[i].finish(table_.columns[i].numbers.span(), layout_.separator, file_);
     }
     file_.report.rows = table_.ids.size();
-    if (table_.ids.size() == 0) file_.refuse("empty_file", 0, "the table has no rows");
-    return std::move(table_);
+    const Index filtered = filter_.finish();
+    if (table_.ids.size() > 0) return std::move(table_);
+    if (filtered > 0) file_.refuse("bad_where", 0, "--where leaves no row; loosen it");
+    file_.finish();  // It names the first fault, if all the rows were skipped.
+    file_.refuse("empty_file", 0, "the table has no rows");
   }
 
  private:
@@ -124,50 +143,60 @@ class TableReader {
   }
 
   [[nodiscard]] Kind kind_in_sample(Index column) const {
-    if (layout_.mostly(column, is_quantity)) return Kind::numbers;
+    // Codes that a typed source calls categories are no quantities, though they look like numbers.
+    const bool coded = source_->types()[column] == ColumnType::category;
+    if (layout_.mostly(column, coded ? is_truth : is_quantity)) return Kind::numbers;
     const auto missing = [&](const Names& row) { return means_missing(row[column]); };
     return std::ranges::all_of(layout_.sample, missing) ? Kind::blank : Kind::categories;
   }
 
-  void add_row(Cells cells, Index line) {
+  void name_row(const BatchRow& cells) {
+    id_.clear();
+    if (!id_columns_.empty()) return cells.append_id(id_, id_columns_);
+    // Rows in memory count from 0.
+    const Index position = file_.data != nullptr ? cells.line() - 1 : rows_seen_;
+    id_ = position < own_ids_.size() ? own_ids_[position] : std::to_string(position);
+  }
+
+  void add_row(const BatchRow& cells) {
     const Index row = table_.ids.size();
+    const Index line = cells.line();
     ++rows_seen_;
-    if (id_columns_.empty()) {
-      id_ = file_.frame != nullptr ? frame_id(*file_.frame, line - 1) : std::to_string(rows_seen_);
-    } else {
-      id_.clear();
-      append_id(id_, id_columns_, cells);
-    }
+    if (!filter_.keeps(cells)) return;
+    name_row(cells);
     if (id_.empty()) return file_.reject(line, "the row has no id");
     if (table_.ids.find(id_) >= 0) {
       return file_.reject(line, fmt::format("an earlier row also has the id {} (--id names another "
                                             "column, and --id none numbers the rows)",
                                             in_quotes(id_)));
     }
-    if (!add_numbers(cells, {row, line})) return;
+    if (!add_numbers(cells, row)) return;
     for (std::size_t i = 0; i < places_.size(); ++i) {
       auto& column = table_.columns[i];
-      if (column.kind != Kind::categories || is_missing_category(cells[places_[i]])) continue;
-      column.categories.set(row, cells[places_[i]]);
+      if (column.kind != Kind::categories) continue;
+      const auto text = cells.text(places_[i], buffer_);
+      if (!is_missing_category(text)) column.categories.set(row, text);
     }
     for (std::size_t i = 0; i < label_columns_.size(); ++i) {
-      table_.labels[i].set(row, cells[label_columns_[i]]);
+      table_.labels[i].set(row, cells.text(label_columns_[i], buffer_));
     }
     table_.ids.add(id_);
   }
 
-  bool add_numbers(Cells cells, Place place) {
+  bool add_numbers(const BatchRow& cells, Index row) {
     for (std::size_t i = 0; i < places_.size(); ++i) {
       auto& column = table_.columns[i];
-      const auto text = cells[places_[i]];
-      if (column.kind == Kind::blank && !means_missing(text)) {
-        column.kind = is_quantity(text) ? Kind::numbers : Kind::categories;
-        if (column.kind == Kind::numbers) column.numbers.resize(place.position, no_number);
+      if (column.kind == Kind::blank) {
+        const auto text = cells.text(places_[i], buffer_);
+        if (means_missing(text)) continue;
+        const bool coded = cells.column(places_[i]).type == ColumnType::category;
+        column.kind = (coded ? is_truth : is_quantity)(text) ? Kind::numbers : Kind::categories;
+        if (column.kind == Kind::numbers) column.numbers.resize(row, no_number);
       }
       if (column.kind != Kind::numbers) continue;
-      const auto number = read_feature(numbers_[i], text, place, column.name, file_);
+      const auto number = read_feature(numbers_[i], cells, places_[i], row, column.name, file_);
       if (!number) {
-        forget_row(place.position);
+        forget_row(row);
         return false;
       }
       column.numbers.push_back(*number);
@@ -181,14 +210,16 @@ class TableReader {
   }
 
   InputFile& file_;
-  RowReader rows_;
+  std::unique_ptr<Source> source_;
   const Layout& layout_;
+  RowFilter filter_;
+  Texts own_ids_;  ///< Of a frame.
   std::vector<Index> id_columns_;
   std::vector<Index> label_columns_;
   std::vector<Index> places_;  ///< In the file, of each of the table's columns.
   std::vector<NumberReader> numbers_;
   Table table_;
-  std::string id_;
+  std::string id_, buffer_;
   Index rows_seen_ = 0;
 };
 
@@ -225,15 +256,6 @@ Growing<double> numbers_by_node(const Attribute& attribute, Index nodes) {
 
 }  // namespace
 
-double TableColumn::number(Index row) const {
-  return row < numbers.size() ? numbers[row] : no_number;
-}
-
-void TableColumn::move_rows(std::span<const std::int32_t> places, Index rows) {
-  numbers.scatter(places, rows, no_number);
-  categories.codes.scatter(places, rows, -1);
-}
-
 double parse_truth(std::string_view text) {
   if (text.size() > 5) return no_number;
   const auto word = lower_case(text);
@@ -251,13 +273,15 @@ std::vector<Index> table_id_columns(const Layout& layout, const TableOptions& op
   for (const auto& name : options.id) {
     columns.push_back(require_column(layout.names, name, "--id", file));
   }
-  const auto* frame = file.frame;
-  if (columns.empty() && (frame == nullptr || !frame->ids || frame->ids->name.empty())) {
-    const auto found = find_id_column(layout, options, frame != nullptr);
+  const bool in_memory = file.data != nullptr;
+  const bool has_index =
+      in_memory && file.data->frame && file.data->frame->ids && !file.data->frame->ids->name.empty();
+  if (columns.empty() && !has_index) {
+    const auto found = find_id_column(layout, options, in_memory);
     if (found >= 0) columns.push_back(found);
   }
   if (columns.empty()) {
-    if (frame != nullptr) return columns;
+    if (in_memory) return columns;
     file.warn("rows_numbered",
               "no column plainly holds ids, so the rows are numbered from 1; --id names one");
     return columns;

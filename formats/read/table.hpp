@@ -7,20 +7,6 @@ namespace graphad {
 
 class TableEncoding;
 
-/// Numbers or categories. Rows past the end of either are missing.
-struct TableColumn {
-  enum class Kind : std::uint8_t { blank, numbers, categories };
-
-  std::string name{};
-  Kind kind = Kind::blank;
-  Growing<double> numbers{};  ///< NaN is missing.
-  CodedColumn categories{};
-
-  [[nodiscard]] double number(Index row) const;
-  /// Moves each row to `places[row]`, or drops it where that is negative.
-  void move_rows(std::span<const std::int32_t> places, Index rows);
-};
-
 struct Table {
   IdTable ids;
   std::vector<TableColumn> columns;
@@ -33,6 +19,7 @@ struct TableOptions {
   Names drop{};
   Names keep{};                             ///< Features, whatever they look like.
   Names categories{};                       ///< Read as text, even if they hold numbers.
+  Names where{};  ///< As ColumnTest.
   const IdTable* nodes = nullptr;           ///< Of the graph that the table describes.
   const TableEncoding* encoding = nullptr;  ///< Then only its columns are read, as it reads them.
 };

@@ -308,18 +308,19 @@ RowEncoder::RowEncoder(const TableEncoding& encoding, const Names& names, InputF
   }
 }
 
-bool RowEncoder::encode(Cells cells, Index line, std::span<double> features) {
+bool RowEncoder::encode(const BatchRow& row, std::span<double> features) {
+  const Index line = row.line();
+  std::string buffer;
   std::ranges::fill(features, 0);
   numbers_.forget_from(0);
   for (std::size_t i = 0, next = 0; i < places_.size(); ++i) {
     const auto& column = encoding_.columns()[i];
-    const auto text = cells[places_[i]];
     if (column.categories.empty()) {
-      const auto number = read_feature(numbers_, text, {Index(next), line}, column.name, file_);
+      const auto number = read_feature(numbers_, row, places_[i], Index(next), column.name, file_);
       if (!number) return false;
       features[next] = std::isnan(*number) ? column.fill : *number;
       if (std::isnan(*number)) file_.tally("values_missing", "took the median for a blank", line);
-    } else if (const auto place = place_of_category(column, text); place < column.width()) {
+    } else if (const auto place = place_of_category(column, row.text(places_[i], buffer)); place < column.width()) {
       features[next + place] = 1;
     } else {
       file_.tally("categories_rare", "took a missing, rare or new text for no category", line);
@@ -335,14 +336,18 @@ std::string feature_column_name(const Names& names, Index column) {
   return column > 0 && names[column].empty() ? fmt::format("column {}", column + 1) : names[column];
 }
 
-std::optional<double> read_feature(NumberReader& reader, std::string_view text, Place place,
-                                   std::string_view column, InputFile& file) {
-  double number = reader.read(text, place);
+std::optional<double> read_feature(NumberReader& reader, const BatchRow& row, Index column,
+                                   Index position, std::string_view name, InputFile& file) {
+  const auto& cells = row.column(column);
+  if (cells.holds_numbers() && !std::isinf(cells.number(row.index))) return cells.number(row.index);
+  std::string buffer;
+  const auto text = cells.text(row.index, buffer);
+  double number = reader.read(text, {position, row.line()});
   if (std::isnan(number)) number = parse_truth(text);
   if (!std::isnan(number) || means_missing(text)) return number;
-  file.reject(place.line, fmt::format("column {} holds {}, which {} (--drop leaves a column out, "
+  file.reject(row.line(), fmt::format("column {} holds {}, which {} (--drop leaves a column out, "
                                       "and --category reads it as text)",
-                                      in_quotes(column), in_quotes(text), reader.fault(text)));
+                                      in_quotes(name), in_quotes(text), reader.fault(text)));
   return {};
 }
 

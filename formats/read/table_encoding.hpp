@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "formats/read/numbers.hpp"
-#include "formats/read/row_reader.hpp"
 #include "formats/read/table.hpp"
+#include "formats/source/source.hpp"
 
 namespace graphad {
 
@@ -60,7 +60,7 @@ class RowEncoder {
              char separator = ',');
 
   /// Fills one value for each feature, or rejects the row and returns false.
-  bool encode(Cells cells, Index line, std::span<double> features);
+  bool encode(const BatchRow& row, std::span<double> features);
 
  private:
   const TableEncoding& encoding_;
@@ -78,9 +78,9 @@ class RowEncoder {
 [[nodiscard]] std::string feature_column_name(const Names& names, Index column);
 
 /// One cell of a column of numbers: NaN if it is missing, and nothing if the row was rejected.
-[[nodiscard]] std::optional<double> read_feature(NumberReader& reader, std::string_view text,
-                                                 Place place, std::string_view column,
-                                                 InputFile& file);
+[[nodiscard]] std::optional<double> read_feature(NumberReader& reader, const BatchRow& row,
+                                                 Index column, Index position,
+                                                 std::string_view name, InputFile& file);
 
 void warn_of_columns_left_out(const Names& names, std::string_view because, Monitor& monitor);
 

@@ -17,7 +17,7 @@ class FlatObject final : public nlohmann::json_sax<Json> {
     // The parser would take a NUL for the end of the line.
     if (valid_text_length(line) < line.size()) {
       fault = "the line is not UTF-8 text (--encoding names another, such as windows-1252)";
-    } else if (!line.starts_with('{') || !Json::sax_parse(line, this)) {
+    } else if ((!line.starts_with('{') || !Json::sax_parse(line, this)) && fault.empty()) {
       fault = "the line is not one JSON object";
     }
   }
@@ -57,8 +57,9 @@ class FlatObject final : public nlohmann::json_sax<Json> {
   }
   bool start_array(std::size_t /*size*/) override {
     put("", Kind::list);
-    ++in_list_;
-    return true;
+    constexpr Index deepest = 256;
+    if (++in_list_ > deepest) fault = "the line is nested more than 256 deep, the limit";
+    return fault.empty();
   }
   bool end_array() override {
     --in_list_;

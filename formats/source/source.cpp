@@ -1,5 +1,7 @@
 #include "formats/source/source.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
 
 #include "formats/read/text.hpp"
@@ -24,6 +26,14 @@ void drop_midnights(std::vector<Names>& sample, Index column) {
 
 }  // namespace
 
+void Source::require_cells(Index column, std::string_view use) const {
+  if (types_[column] != ColumnType::nested) return;
+  file.refuse("nested_column", 0,
+              fmt::format("column {} holds lists, records or bytes, and cannot serve for {}; name "
+                          "a column of plain values",
+                          in_quotes(layout_.names[column]), use));
+}
+
 bool Source::next(Batch& batch) {
   if (!read_ahead_.empty()) {
     batch = std::move(read_ahead_.front());
@@ -45,6 +55,7 @@ void Source::start(const char* format, Names names, std::vector<ColumnType> type
   layout_.has_header = true;
   layout_.header = std::move(names);
   name_columns(layout_, std::ssize(types_));
+  file.report.columns = layout_.names;
   layout_.types.resize(types_.size());
   std::ranges::transform(types_, layout_.types.begin(), stored_as);
 
@@ -66,6 +77,7 @@ void Source::start(const char* format, Names names, std::vector<ColumnType> type
 
 void Source::start(Layout layout) {
   layout_ = std::move(layout);
+  file.report.columns = layout_.names;
   types_.assign(layout_.names.size(), ColumnType::text);
 }
 

@@ -19,6 +19,9 @@ class Source {
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const std::vector<ColumnType>& types() const { return types_; }
 
+  /// Refuses the file if this column is nested. `use` is what it was wanted for.
+  void require_cells(Index column, std::string_view use) const;
+
   /// Fills `batch` with the next rows; false at the end. A live source waits for input, and hands
   /// over what has arrived. A batch may be empty.
   bool next(Batch& batch);

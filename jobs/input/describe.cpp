@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "formats/read/times.hpp"
+#include "graph/payments_view.hpp"
 #include "host/json.hpp"
 
 namespace graphad {
@@ -12,6 +13,7 @@ Json describe_file(const FileReport& file) {
   Json json{{"path", file.path},   {"format", file.format}, {"checksum", file.checksum},
             {"bytes", file.bytes}, {"rows", file.rows},     {"skipped", file.skipped}};
   for (const auto& [key, value] : file.dialect) json[key] = value;
+  if (!file.columns_left_out.empty()) json["columns_left_out"] = file.columns_left_out;
   json["roles"] = Json::object();
   for (const auto& [role, names] : file.roles) {
     for (const auto& name : names) json["roles"][role].push_back(name);
@@ -27,9 +29,19 @@ void describe_graph(const GraphView& graph, Json& json) {
                              : std::reduce(graph.weight.begin(), graph.weight.end());
   json["directed"] = graph.directed;
   json["weighted"] = !graph.weight.empty();
-  if (graph.time.empty()) return;
-  const auto [first, last] = std::ranges::minmax(graph.time);
-  const auto shown = [&](double time) { return graph.dated ? Json(iso_time(time)) : Json(time); };
+}
+
+void describe_payments(const PaymentsView& payments, Index edges, Json& json) {
+  if (payments.size() > edges) json["one_ended"] = payments.size() - edges;
+  for (Index i = 0; i < payments.currencies.size(); ++i) {
+    json["currencies"].push_back(payments.currencies[i]);
+  }
+  for (const auto& column : payments.columns) {
+    json["columns"][column.name] = column.codes.empty() ? "numbers" : "categories";
+  }
+  if (payments.time.empty()) return;
+  const auto [first, last] = std::ranges::minmax(payments.time);
+  const auto shown = [&](double time) { return payments.dated ? Json(iso_time(time)) : Json(time); };
   json["time"] = {{"first", shown(first)}, {"last", shown(last)}};
 }
 
@@ -53,7 +65,10 @@ Json describe_labels(const LabelColumn& column) {
 std::shared_ptr<const Json> describe_input(const Dataset& dataset,
                                            const std::vector<FileReport>& files) {
   Json json{{"rows", dataset.rows->ids.size()}};
-  if (const auto* graph = dataset.find("graph")) describe_graph(graph->graph(), json);
+  if (const auto* graph = dataset.find("graph")) {
+    describe_graph(graph->graph(), json);
+    describe_payments(PaymentsView::of(*graph, graph->row_count()), graph->graph().edges(), json);
+  }
   if (const auto* subgraphs = dataset.find("subgraphs")) {
     json["graphs"] = dataset.rows->ids.size();
     json["nodes"] = subgraphs->vector<Index>("node_start").back();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/read/id_rows.hpp"
+#include "formats/read/labels.hpp"
 #include "formats/read/times.hpp"
 
 namespace graphad {
@@ -33,32 +34,6 @@ double period_bound(const std::string& text, bool is_end, const EdgeList& edges,
   return is_end && !date.has_clock ? std::nextafter(time + day, time) : time;
 }
 
-}  // namespace
-
-std::map<std::string, double> read_rates(InputFile& file) {
-  IdRows rows(file, nullptr);
-  if (rows.names().size() < 2) file.refuse("bad_rates", 0, "needs two columns: currency,rate");
-  const auto named = find_column(rows.names(), "rate");
-  const Index column = named >= 0 ? named : rows.id_column() == 0 ? 1 : 0;
-  NumberReader numbers(file.options.decimal);
-  Names currencies;
-  std::vector<double> values;
-  rows.for_each([&](std::string_view currency, Cells cells, Index line) {
-    values.push_back(numbers.read(cells[column], {std::ssize(values), line}));
-    currencies.push_back(lower_case(currency));
-    if (values.back() > 0) return;
-    file.refuse("bad_rates", line,
-                fmt::format("the rate {} is not a number above 0", in_quotes(cells[column])));
-  });
-  numbers.finish(values, rows.separator(), file);
-  std::map<std::string, double> rates;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (rates.emplace(currencies[i], values[i]).first->second == values[i]) continue;
-    file.refuse("bad_rates", 0, in_quotes(currencies[i]) + " has two rates; keep one");
-  }
-  return rates;
-}
-
 void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ignored,
                   DateOrder date_order, Monitor& monitor) {
   if (filters.since.empty() && filters.until.empty() && ignored.size() == 0) return;
@@ -70,17 +45,15 @@ void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ig
   }
 
   std::vector<bool> kept(edges.size());
-  auto alone = is_ignored;
-  alone.flip();
+  auto alone = edges.isolated_nodes();
+  for (std::size_t node = 0; node < alone.size(); ++node) alone[node] = alone[node] && !is_ignored[node];
+  const auto ignores = [&](std::int32_t end) { return end != EdgeList::outside && is_ignored[end]; };
   Index outside = 0;
   Index of_ignored = 0;
   for (Index edge = 0; edge < edges.size(); ++edge) {
-    const auto source = edges.source[edge];
-    const auto target = edges.target[edge];
-    alone[source] = alone[target] = false;
     if (!edges.time.empty() && (edges.time[edge] < since || edges.time[edge] > until)) {
       ++outside;
-    } else if (is_ignored[source] || is_ignored[target]) {
+    } else if (ignores(edges.source[edge]) || ignores(edges.target[edge])) {
       ++of_ignored;
     } else {
       kept[edge] = true;
@@ -121,13 +94,18 @@ void convert_currencies(EdgeList& edges, InputFile& rates) {
     const auto currency = edges.currency[edge];
     edges.amount[edge] *= currency.empty() ? no_number : by_code[edges.currency.codes[edge]];
     if (std::isfinite(edges.amount[edge])) continue;
-    const auto origin = edges.origins.at(edge);
+    const auto origin = edges.origins.of_payment(edge);
     rates.refuse("bad_rates", 0,
                  fmt::format("has no usable rate for {}, the currency at {}:{}; add one",
                              in_quotes(currency), origin.file, origin.line));
   }
+  // The amounts are no longer in these currencies, but which one was used still tells something.
+  auto name = std::string("currency");
+  while (std::ranges::count(edges.columns, name, &TableColumn::name) > 0) name += ".1";
+  edges.columns.push_back({name, TableColumn::Kind::categories, {}, std::exchange(edges.currency, {})});
 }
 
+/// Ids that look as if a program had taken them for numbers.
 void warn_of_damaged_ids(const IdTable& ids, Monitor& monitor) {
   const auto warn = [&](const char* how, const auto& looks_so) {
     Index count = 0;
@@ -145,11 +123,6 @@ void warn_of_damaged_ids(const IdTable& ids, Monitor& monitor) {
   });
   warn("beside the same without its \".0\"", [&](std::string_view id) {
     return id.ends_with(".0") && ids.find(id.substr(0, id.size() - 2)) >= 0;
-  });
-  warn("beside the same in small letters", [&](std::string_view id) {
-    if (!id.starts_with("0x")) return false;
-    const auto lower = lower_case(id);
-    return lower != id && ids.find(lower) >= 0;
   });
 }
 
@@ -170,6 +143,99 @@ void warn_of_currencies(const EdgeList& edges, Monitor& monitor) {
                fmt::format("amounts in {} currencies ({}) are compared as they are; --rates FILE "
                            "converts them",
                            names.size(), in_quotes(names)));
+}
+
+std::vector<EdgeList> read_edge_files(const InputOptions& options, const ReadFile& read) {
+  auto graph = options.graph;
+  graph.directed = options.directed;
+  graph.drop = options.table.drop;
+  graph.keep = options.table.keep;
+  graph.categories = options.table.categories;
+  std::vector<EdgeList> files;
+  files.reserve(options.graph_paths.size());
+  std::map<std::string, std::string> path_of_checksum;
+  for (const auto& path : options.graph_paths) {
+    read(path, [&](InputFile& file) {
+      files.push_back(read_edge_file(file, graph));
+      if (file.data != nullptr) return;
+      const auto& own = file.report.checksum;
+      const auto [same, is_new] =
+          path_of_checksum.emplace(own.empty() ? file.bytes.checksum() : own, path);
+      if (is_new) return;
+      file.warn("file_repeated",
+                fmt::format("has the same bytes as {}, so its edges count twice", same->second));
+    });
+  }
+  return files;
+}
+
+}  // namespace
+
+EdgeList read_edges(const InputOptions& options, const ReadFile& read, IdTable& ignored,
+                    Monitor& monitor) {
+  auto edges = join_edge_files(read_edge_files(options, read), monitor);
+  const auto& filters = options.filters;
+  if (!filters.ignore.empty()) {
+    read(filters.ignore, [&](InputFile& file) { ignored = read_id_list(file, edges.ids); });
+  }
+  filter_edges(edges, filters, ignored, options.reading.date_order, monitor);
+  if (filters.rates.empty()) {
+    warn_of_currencies(edges, monitor);
+  } else {
+    read(filters.rates, [&](InputFile& file) { convert_currencies(edges, file); });
+  }
+  warn_of_damaged_ids(edges.ids, monitor);
+  const auto negative = std::ranges::count_if(edges.amount.span(), [](double a) { return a < 0; });
+  if (negative > 0) {
+    monitor.warn("negative_amounts", "kept " + counted(negative, "edge") + " with a negative amount");
+  }
+  return edges;
+}
+
+void require_flagged_columns(const InputOptions& options, std::span<const FileReport> files,
+                             Monitor& monitor) {
+  const auto check = [&](const char* flag, const Names& wanted, bool must_exist) {
+    for (const auto& name : wanted) {
+      const auto has_it = [&](const FileReport& file) { return find_column(file.columns, name) >= 0; };
+      if (std::ranges::any_of(files, has_it)) continue;
+      const auto table = std::ranges::find(files, options.table_path, &FileReport::path);
+      const auto& file = table == files.end() ? files.front() : *table;
+      const auto message =
+          fmt::format("{}: there is no column {} for {}{}", file.path, in_quotes(name), flag,
+                      file.columns.empty() ? "" : "; choose from " + in_quotes(file.columns));
+      if (must_exist && table != files.end()) throw Error("no_such_column", message);
+      monitor.warn("no_such_column", message);
+    }
+  };
+  // A model reads only the columns that it learnt from.
+  if (options.table.encoding != nullptr) return;
+  check("--drop", options.table.drop, true);
+  check("--category", options.table.categories, true);
+  check("--keep", options.table.keep, false);
+}
+
+std::map<std::string, double> read_rates(InputFile& file) {
+  IdRows rows(file, nullptr);
+  if (rows.names().size() < 2) file.refuse("bad_rates", 0, "needs two columns: currency,rate");
+  const auto named = find_column(rows.names(), "rate");
+  const Index column = named >= 0 ? named : rows.id_column() == 0 ? 1 : 0;
+  NumberReader numbers(file.options.decimal);
+  Names currencies;
+  std::vector<double> values;
+  rows.for_each([&](std::string_view currency, Cells cells, Index line) {
+    values.push_back(numbers.read(cells[column], {std::ssize(values), line}));
+    currencies.push_back(lower_case(currency));
+    if (values.back() > 0) return;
+    file.refuse("bad_rates", line,
+                fmt::format("the rate {} is not a number above 0", in_quotes(cells[column])));
+  });
+  numbers.finish(values, rows.separator(), file);
+  std::map<std::string, double> rates;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (rates.emplace(currencies[i], values[i]).first->second == values[i]) continue;
+    file.refuse("bad_rates", 0, in_quotes(currencies[i]) + " has two rates; keep one");
+  }
+  return rates;
 }
 
 }  // namespace graphad

@@ -1,24 +1,25 @@
-// What is done to the edges once they are read.
+// From the files of a graph to one list of edges, filtered and in one currency.
 #pragma once
 
 #include "jobs/input/options.hpp"
 
 namespace graphad {
 
-/// Keeps the edges of the period that have no `ignored` end. A node goes with its last edge.
-/// A date with no clock as `until` includes that day.
-void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ignored,
-                  DateOrder date_order, Monitor& monitor);
+/// Opens a path, or the data that it stands for, calls the reader, and notes the file's report.
+using ReadFile = std::function<void(const std::string& path, const std::function<void(InputFile&)>&)>;
+
+/// Reads and joins the graph's files, and keeps the edges of the period that have no `ignored` end,
+/// which it also reads. A node goes with its last edge. A date with no clock as `until` includes
+/// that day.
+[[nodiscard]] EdgeList read_edges(const InputOptions& options, const ReadFile& read,
+                                  IdTable& ignored, Monitor& monitor);
+
+/// Tells of a name in --drop, --keep or --category that none of the `files` has as a column: with
+/// an Error where a table would be read wrongly for it, and else with a warning.
+void require_flagged_columns(const InputOptions& options, std::span<const FileReport> files,
+                             Monitor& monitor);
 
 /// The rate of each currency, by its name in lower case.
 [[nodiscard]] std::map<std::string, double> read_rates(InputFile& file);
-
-/// Multiplies each amount by its currency's rate in the file.
-void convert_currencies(EdgeList& edges, InputFile& rates);
-
-/// Ids that look as if a program had taken them for numbers, or had changed an address's case.
-void warn_of_damaged_ids(const IdTable& ids, Monitor& monitor);
-
-void warn_of_currencies(const EdgeList& edges, Monitor& monitor);
 
 }  // namespace graphad

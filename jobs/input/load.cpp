@@ -5,7 +5,7 @@
 #include <graphad/frame.hpp>
 
 #include "formats/read/collection.hpp"
-#include "formats/read/graph_formats.hpp"
+#include "formats/read/graph_value.hpp"
 #include "formats/read/labels.hpp"
 #include "formats/read/table_encoding.hpp"
 #include "jobs/input/describe.hpp"
@@ -35,6 +35,7 @@ class Loader {
     if (files_.empty()) {
       throw Error("bad_arguments", "no input: give an edge list, --table FILE or --graphs DIR");
     }
+    require_flagged_columns(options_, files_, monitor_);
     read_label_files();
 
     dataset_.rows = std::make_shared<const Rows>(Rows{rows_name(), std::move(ids_).release()});
@@ -52,47 +53,14 @@ class Loader {
     const bool is_frame = memory_.contains(path);
     auto file = is_frame ? InputFile(path, ByteSource::Memory{}, options_.reading, monitor_)
                          : InputFile(path, options_.reading, monitor_);
-    if (is_frame) file.frame = &*memory_.at(path)->frame;
     if (is_frame) file.data = memory_.at(path);
     reader(file);
     files_.push_back(file.finish());
   }
 
   void read_graphs() {
-    for (const auto& path : options_.graph_paths) {
-      read(path, [&](InputFile& file) {
-        auto more = file.frame != nullptr && memory_.at(path)->nodes
-                        ? read_frame_graph(file, *memory_.at(path), options_.graph)
-                        : read_graph(file, options_.graph);
-        const auto same = std::ranges::find(files_, file.bytes.checksum(), &FileReport::checksum);
-        if (same != files_.end()) {
-          file.warn("file_repeated",
-                    "has the same bytes as " + same->path + ", so its edges count twice");
-        }
-        if (edges_) return edges_->append(more, file);
-        edges_ = std::move(more);
-      });
-    }
-    auto& edges = *edges_;
-    const auto& filters = options_.filters;
-    if (!filters.ignore.empty()) {
-      read(filters.ignore, [&](InputFile& file) { ignored_ = read_id_list(file, edges.ids); });
-    }
-    filter_edges(edges, filters, ignored_, options_.reading.date_order, monitor_);
-    if (filters.rates.empty()) {
-      warn_of_currencies(edges, monitor_);
-    } else {
-      read(filters.rates, [&](InputFile& file) { convert_currencies(edges, file); });
-    }
-
-    warn_of_damaged_ids(edges.ids, monitor_);
-    const auto negative =
-        std::ranges::count_if(edges.amount.span(), [](double a) { return a < 0; });
-    if (negative > 0) {
-      monitor_.warn("negative_amounts",
-                    "kept " + counted(negative, "edge") + " with a negative amount");
-    }
-
+    const auto read_file = [this](const auto& path, const auto& reader) { read(path, reader); };
+    auto& edges = edges_.emplace(read_edges(options_, read_file, ignored_, monitor_));
     auto attributes = table_of(edges.node_attributes, edges.ids.size(), options_.table, monitor_);
     edges.node_attributes.clear();
     for (const auto& column : edges.labels) {
@@ -118,6 +86,7 @@ class Loader {
 
   void read_features() {
     const bool alone = files_.empty();
+    if (alone) options_.table.where = options_.graph.where;
     if (!alone) options_.table.nodes = &ids_;
     read(options_.table_path, [&](InputFile& file) {
       auto table = read_table(file, options_.table);
@@ -190,27 +159,14 @@ class Loader {
     });
   }
 
-  [[nodiscard]] bool has_payments() const {
-    return edges_ && (!edges_->amount.empty() || !edges_->time.empty());
-  }
-
   [[nodiscard]] const char* rows_name() const {
-    if (edges_) return has_payments() ? "accounts" : "nodes";
+    if (edges_) return edges_->has_payments() ? "accounts" : "nodes";
     return subgraphs_ ? "graphs" : "rows";
   }
 
   void finish_graph() {
-    auto& edges = *edges_;
-    auto& graph = dataset_.set("graph", Value("graph", dataset_.rows));
-    const bool directed = options_.directed.value_or(edges.directed.value_or(has_payments()));
-    graph.put_scalar("directed", std::uint8_t(directed));
-    graph.put_scalar("dated", std::uint8_t(edges.dated));
-    edges.source.move_to(graph, "source");
-    edges.target.move_to(graph, "target");
-    if (!edges.amount.empty()) edges.amount.move_to(graph, "weight");
-    if (!edges.count.empty()) edges.count.move_to(graph, "count");
-    if (!edges.time.empty()) edges.time.move_to(graph, "time");
-    dataset_.origins = std::make_shared<const EdgeOrigins>(std::move(edges.origins));
+    dataset_.set("graph", graph_value(*edges_, dataset_.rows, options_.directed));
+    dataset_.origins = std::make_shared<const EdgeOrigins>(std::move(edges_->origins));
   }
 
   void finish_labels() {

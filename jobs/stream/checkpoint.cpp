@@ -23,10 +23,10 @@ Json settings_of(const StreamOptions& options, std::uint32_t model_checksum) {
 
 }  // namespace
 
-void StreamProgress::add(Cells cells) {
+void StreamProgress::add(const Names& cells) {
   ++rows;
   std::string joined;
-  for (const auto cell : cells) (joined += cell) += '\0';
+  for (const auto& cell : cells) (joined += cell) += '\0';
   checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(joined.data()), joined.size());
 }
 

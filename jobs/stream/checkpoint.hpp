@@ -9,7 +9,7 @@ struct StreamProgress {
   Index rows = 0;
   std::uint32_t checksum = 0;  ///< Of the cells of those rows.
 
-  void add(Cells cells);
+  void add(const Names& cells);
   friend bool operator==(const StreamProgress&, const StreamProgress&) = default;
 };
 

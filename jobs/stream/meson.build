@@ -1,10 +1,10 @@
 jobs_sources += files(
   'checkpoint.cpp',
   'class_list.cpp',
-  'payment_reader.cpp',
   'payment_window.cpp',
   'result_lines.cpp',
   'stream.cpp',
+  'stream_payments.cpp',
   'table_scorer.cpp',
   'window_scorer.cpp',
 )

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "formats/read/graph_value.hpp"
+
 namespace graphad {
 namespace {
 
@@ -14,8 +16,8 @@ void put_figures(Value& value, const char* name, const std::vector<PaymentFigure
 
 void PaymentWindow::add(std::string_view source, std::string_view target,
                         const PaymentFigures& payment) {
-  source_.push_back(accounts_.add(source));
-  target_.push_back(accounts_.add(target));
+  source_.push_back(source.empty() ? EdgeList::outside : accounts_.add(source));
+  target_.push_back(target.empty() ? EdgeList::outside : accounts_.add(target));
   payments_.push_back(payment);
   alerted_.resize(accounts_.size(), never);
   newest_ = std::max(newest_, payment.time);
@@ -26,6 +28,7 @@ Value PaymentWindow::slide() {
   std::vector<std::string_view> ids;
   std::vector<double> alerted;
   const auto keep_account = [&](std::int32_t account) {
+    if (account == EdgeList::outside) return account;
     if (renumbered[account] < 0) {
       renumbered[account] = std::int32_t(ids.size());
       ids.push_back(accounts_[account]);
@@ -63,6 +66,7 @@ Value PaymentWindow::graph() const {
   if (kind_.times) put_figures(graph, "time", payments_, &PaymentFigures::time);
   graph.put_scalar<std::uint8_t>("directed", kind_.directed ? 1 : 0);
   graph.put_scalar<std::uint8_t>("dated", kind_.dates ? 1 : 0);
+  separate_one_ended(graph);
   return graph;
 }
 
@@ -93,15 +97,17 @@ void PaymentWindow::restore(const Value& saved) {
   const auto amounts = saved.vector("amount", count);
   const auto counts = saved.vector("count", count);
   const auto times = saved.vector("time", count);
+  const auto id_of = [&](Index end) { return end < 0 ? std::string_view{} : ids[end]; };
   for (Index i = 0; i < count; ++i) {
-    if (std::min(source[i], target[i]) < 0 || std::max(source[i], target[i]) >= ids.size() ||
+    if (std::min(source[i], target[i]) < EdgeList::outside || std::max(source[i], target[i]) < 0 ||
+        std::max(source[i], target[i]) >= ids.size() ||
         !std::isfinite(amounts[i]) || !std::isfinite(counts[i]) || counts[i] < 0 ||
         !std::isfinite(times[i])) {
       throw Error("damaged_model", "the checkpoint holds an impossible payment");
     }
-    add(ids[source[i]], ids[target[i]], {amounts[i], counts[i], times[i]});
-    alerted_[source_.back()] = alerted[source[i]];
-    alerted_[target_.back()] = alerted[target[i]];
+    add(id_of(source[i]), id_of(target[i]), {amounts[i], counts[i], times[i]});
+    if (source_.back() >= 0) alerted_[source_.back()] = alerted[source[i]];
+    if (target_.back() >= 0) alerted_[target_.back()] = alerted[target[i]];
   }
 }
 

@@ -27,6 +27,7 @@ class PaymentWindow {
   [[nodiscard]] double time_of(Index payment) const { return payments_[payment].time; }
   [[nodiscard]] bool has_passed(double time) const { return time <= newest_ - length_; }
 
+  /// An empty id is the outside.
   void add(std::string_view source, std::string_view target, const PaymentFigures& payment);
 
   /// Drops what has expired, and returns the rest as the graph that a file of it would give.

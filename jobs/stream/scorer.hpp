@@ -1,7 +1,7 @@
 // What a stream does with its rows.
 #pragma once
 
-#include "formats/read/row_reader.hpp"
+#include "formats/source/source.hpp"
 #include "jobs/input/options.hpp"
 #include "jobs/model.hpp"
 #include "jobs/stream/result_lines.hpp"
@@ -21,7 +21,7 @@ struct StreamParts {
   const InputOptions& input;
   const Model& model;
   InputFile& file;
-  const Layout& layout;
+  const Source& source;
   Monitor& monitor;  ///< Is never cancelled, so that a step's state is always whole.
   ResultLines& results;
   /// Names a row to the user. Unlike the monitor's warnings, which come once, these always come.
@@ -41,7 +41,7 @@ class StreamScorer {
 
   /// Reads a row and holds it until the next flush. Throws Error "bad_row", and then holds nothing
   /// of it.
-  virtual void add(Cells cells, RowPlace place) = 0;
+  virtual void add(const BatchRow& row, RowPlace place) = 0;
   /// Drops the rows that are held, as a checkpoint covers them. What they showed of how numbers and
   /// dates are written is kept.
   virtual void drop_held() = 0;

@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "formats/read/live_rows.hpp"
 #include "formats/read/numbers.hpp"
 #include "formats/read/text.hpp"
+#include "formats/source/json_lines.hpp"
 #include "jobs/stream/checkpoint.hpp"
 #include "jobs/version.hpp"
 #include "support/stopwatch.hpp"
@@ -122,12 +122,15 @@ class Stream {
         reading_(warning_once(context, true)),
         scoring_(warning_once(context, false)),
         file_("-", rejecting(input_.reading), reading_),
-        rows_(file_, payments() ? Expected::Content::edges : Expected::Content::table,
-              payments() ? "" : label_column_of(input_, model)),
-        results_(
-            options.format.value_or(rows_.is_json() ? LineFormat::json_lines : LineFormat::csv)),
+        source_(open_source(
+            file_,
+            {.content = payments() ? Expected::Content::edges : Expected::Content::table,
+             .live = true},
+            payments() ? Names{} : Names{label_column_of(input_, model)})),
+        results_(options.format.value_or(file_.report.format == json_lines_format ? LineFormat::json_lines
+                                                         : LineFormat::csv)),
         scorer_((payments() ? window_scorer : table_scorer)(
-            {options, input_, model, file_, rows_.layout(), scoring_, results_,
+            {options, input_, model, file_, *source_, scoring_, results_,
              [this](const char* code, Index line, std::string_view message) {
                warn(code, fmt::format("{}:{}: {}", file_.bytes.name(), line, message));
              }})) {
@@ -137,8 +140,13 @@ class Stream {
   void run() {
     if (!checkpoint_.found()) save();
     try {
-      while (rows_.next(
-          [&](Cells cells, Index line, std::string_view fault) { take(cells, line, fault); })) {
+      for (Batch batch; source_->next(batch);) {
+        visit_rows(
+            batch,
+            [&](const BatchRow& row) {
+              take(row.texts(), [&] { scorer_->add(row, {progress_.rows + 1, row.line()}); });
+            },
+            [&](const BadRow& row) { take(row.cells, [&] { file_.reject(row.line, row.fault); }); });
         deliver();
         if (options_.checkpoint_every == 0 && since_saving_.seconds() >= save_interval_) save();
       }
@@ -150,6 +158,9 @@ class Stream {
       throw;
     }
     if (catching_up()) refuse_other_input();
+    if (bad_rows_ > 0 && bad_rows_ == progress_.rows) {
+      file_.refuse("bad_row", 0, "--skip-invalid left no row; fix the input or the choice of columns");
+    }
     // Saved first, so that a longer input resumes as if this one had not ended.
     save();
     scorer_->finish(progress_.rows);
@@ -164,13 +175,14 @@ class Stream {
     if (context_.on_warning) context_.on_warning({code, message});
   }
 
-  void take(Cells cells, Index line, std::string_view fault) {
+  template <class Read>
+  void take(const Names& cells, const Read& read) {
     const bool covered = catching_up();
     try {
-      if (!fault.empty()) file_.reject(line, fault);
-      scorer_->add(cells, {progress_.rows + 1, line});
+      read();
     } catch (const Error& error) {
       if (error.code() != "bad_row" || !(covered || input_.reading.skip_invalid)) throw;
+      ++bad_rows_;
       const std::string_view message = error.what();
       if (!covered)
         warn("row_skipped",
@@ -222,10 +234,11 @@ class Stream {
   Monitor reading_;
   Monitor scoring_;
   InputFile file_;
-  LiveRows rows_;
+  std::unique_ptr<Source> source_;
   ResultLines results_;
   std::unique_ptr<StreamScorer> scorer_;
   StreamProgress progress_;
+  Index bad_rows_ = 0;
   bool in_step_ = false;
   Stopwatch since_saving_;
   double save_interval_ = 2;

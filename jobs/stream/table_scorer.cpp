@@ -11,8 +11,8 @@ namespace {
 Index find_label_column(const StreamParts& parts) {
   const auto name = label_column_of(parts.input, parts.model);
   const bool needed = !parts.input.label_columns.empty() || parts.options.model.empty();
-  return needed ? require_column(parts.layout.names, name, "--label-column", parts.file)
-                : find_column(parts.layout.names, name);
+  return needed ? require_column(parts.source.layout().names, name, "--label-column", parts.file)
+                : find_column(parts.source.layout().names, name);
 }
 
 std::string positive_of(const StreamParts& parts) {
@@ -23,7 +23,7 @@ std::string positive_of(const StreamParts& parts) {
 
 /// With no model to say otherwise, every column that has no other role holds numbers.
 TableEncoding plain_encoding(const StreamParts& parts, std::vector<Index> taken) {
-  const auto& names = parts.layout.names;
+  const auto& names = parts.source.layout().names;
   for (const auto& name : parts.input.table.drop)
     taken.push_back(require_column(names, name, "--drop", parts.file));
   Texts columns;
@@ -57,10 +57,10 @@ class TableScorer final : public StreamScorer {
  public:
   explicit TableScorer(const StreamParts& parts)
       : parts_(parts),
-        id_columns_(table_id_columns(parts.layout, parts.input.table, parts.file)),
+        id_columns_(table_id_columns(parts.source.layout(), parts.input.table, parts.file)),
         label_column_(find_label_column(parts)),
         encoding_(choose_encoding()),
-        encoder_(encoding_, parts.layout.names, parts.file, parts.layout.separator),
+        encoder_(encoding_, parts.source.layout().names, parts.file, parts.source.layout().separator),
         feature_names_(encoding_.feature_names()),
         row_(feature_names_.size()),
         classes_(parts.model.training(), positive_of(parts)) {
@@ -73,23 +73,24 @@ class TableScorer final : public StreamScorer {
     }
     if (parts.model.file().header->contains("training")) return;
     for (const auto& column : encoding_.columns()) {
-      needs_value_.push_back(find_column(parts.layout.names, column.name));
+      needs_value_.push_back(find_column(parts.source.layout().names, column.name));
     }
   }
 
-  void add(Cells cells, RowPlace place) override {
+  void add(const BatchRow& cells, RowPlace place) override {
+    std::string buffer;
     for (const Index column : needs_value_) {
-      if (!means_missing(cells[column])) continue;
+      if (!means_missing(cells.text(column, buffer))) continue;
       parts_.file.reject(
           place.line, fmt::format("column {} has no value, and only a fitted model can fill one in",
-                                  in_quotes(parts_.layout.names[column])));
+                                  in_quotes(parts_.source.layout().names[column])));
     }
-    encoder_.encode(cells, place.line, row_);
+    encoder_.encode(cells, row_);
     std::string id = id_columns_.empty() ? std::to_string(place.row) : "";
-    if (!id_columns_.empty()) append_id(id, id_columns_, cells);
+    if (!id_columns_.empty()) cells.append_id(id, id_columns_);
     if (id.empty()) parts_.file.reject(place.line, "the row has no id");
 
-    const auto label = label_column_ < 0 ? std::string_view{} : cells[label_column_];
+    const auto label = label_column_ < 0 ? std::string_view{} : cells.text(label_column_, buffer);
     if (!label.empty() && !classes_.has_seen(label)) {
       if (classes_.is_full())
         parts_.file.reject(place.line, "there are over 1,000 different labels");

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "jobs/presets.hpp"
-#include "jobs/stream/payment_reader.hpp"
+#include "jobs/stream/stream_payments.hpp"
 
 namespace graphad {
 namespace {
@@ -72,7 +72,7 @@ class WindowScorer final : public StreamScorer {
     unscored_ = std::clamp<Index>(saved->second.scalar<Index>("unscored"), 0, window_.size());
   }
 
-  void add(Cells cells, RowPlace place) override {
+  void add(const BatchRow& cells, RowPlace place) override {
     if (auto row = reader_.read(cells, place)) held_.push_back(std::move(*row));
   }
 
@@ -94,7 +94,7 @@ class WindowScorer final : public StreamScorer {
   }
 
  private:
-  void take(PaymentReader::Row& row) {
+  void take(StreamPayments::Row& row) {
     const bool first = window_.size() == 0;
     if (!kind_.times) row.payment.time = first ? 1 : window_.newest() + 1;
     const double time = row.payment.time;
@@ -160,13 +160,12 @@ class WindowScorer final : public StreamScorer {
 
   StreamParts parts_;
   EdgeKind kind_;
-  PaymentReader reader_;
+  StreamPayments reader_;
   PaymentWindow window_;
   double threshold_;
   std::span<const PlannedStep> steps_;
   std::string scores_name_;
-
-  std::vector<PaymentReader::Row> held_;
+  std::vector<StreamPayments::Row> held_;
   Index unscored_ = 0;  ///< The last payments of the window.
 };
 

@@ -107,7 +107,6 @@ def test_spreadsheet_days_are_dates_with_a_warning():
         ("from,to,amount\na,b,1\nTotal,1 row,1\n", "totals_kept"),
         ("from,to\n8.0062E+11,b\n", "ids_damaged"),
         ("from,to\n1.0,2\n2.0,1\n", "ids_damaged"),
-        ("from,to\n0xAb,0xab\n", "ids_damaged"),
         ("from,to,amount\na,b,-1\n", "negative_amounts"),
     ],
 )

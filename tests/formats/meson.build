@@ -4,6 +4,7 @@ sources = files(
   'corpus_test.cpp',
   'dialects_test.cpp',
   'parts_test.cpp',
+  'payments_test.cpp',
 )
 needs = declare_dependency(
   dependencies: formats,

@@ -74,12 +74,12 @@ TEST_CASE("a saved encoding treats one row as it treated the table") {
 
   const auto saved = TableEncoding::of(learnt.save());
   InputFile again("t.csv", {text}, {}, monitor);
-  RowReader reader(again, {.content = Expected::Content::table, .live = true});
-  RowEncoder encoder(saved, reader.layout().names, again);
+  const auto source = open_source(again, {.content = Expected::Content::table, .live = true});
+  RowEncoder encoder(saved, source->layout().names, again);
   std::vector<double> one_by_one;
-  reader.for_each([&](Cells cells, Index line) {
+  for_each_row(*source, [&](const BatchRow& row) {
     one_by_one.resize(one_by_one.size() + 3);
-    CHECK(encoder.encode(cells, line, std::span(one_by_one).last(3)));
+    CHECK(encoder.encode(row, std::span(one_by_one).last(3)));
   });
   CHECK(one_by_one == expected);
 

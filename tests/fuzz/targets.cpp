@@ -77,7 +77,9 @@ void check_graph(std::string_view bytes, EdgeList (*read)(InputFile&, const Grap
       promise(all_finite(values->span()), "finite values");
     }
     for (Index edge = 0; edge < graph.size(); ++edge) {
+      promise(std::max(graph.source[edge], graph.target[edge]) >= 0, "one end at least");
       for (const auto end : {graph.source[edge], graph.target[edge]}) {
+        if (end == EdgeList::outside) continue;
         promise(end >= 0 && end < graph.ids.size() && !graph.ids[end].empty(), "a named node");
       }
       promise(graph.origins.at(edge).line > 0, "a line");

@@ -146,17 +146,12 @@ void warn_of_currencies(const EdgeList& edges, Monitor& monitor) {
 }
 
 std::vector<EdgeList> read_edge_files(const InputOptions& options, const ReadFile& read) {
-  auto graph = options.graph;
-  graph.directed = options.directed;
-  graph.drop = options.table.drop;
-  graph.keep = options.table.keep;
-  graph.categories = options.table.categories;
   std::vector<EdgeList> files;
   files.reserve(options.graph_paths.size());
   std::map<std::string, std::string> path_of_checksum;
   for (const auto& path : options.graph_paths) {
     read(path, [&](InputFile& file) {
-      files.push_back(read_edge_file(file, graph));
+      files.push_back(read_edge_file(file, options.graph));
       if (file.data != nullptr) return;
       const auto& own = file.report.checksum;
       const auto [same, is_new] =

@@ -43,6 +43,7 @@ class Loader {
     if (subgraphs_) dataset_.set("subgraphs", *subgraphs_).rows = dataset_.rows;
     finish_labels();
     finish_features();
+    if (edges_ && !columns_.empty()) dataset_.set("table", table_value(std::move(columns_), dataset_.rows));
     dataset_.description = describe_input(dataset_, files_);
     return std::move(dataset_);
   }
@@ -165,7 +166,7 @@ class Loader {
   }
 
   void finish_graph() {
-    dataset_.set("graph", graph_value(*edges_, dataset_.rows, options_.directed));
+    dataset_.set("graph", graph_value(*edges_, dataset_.rows, options_.graph.directed));
     dataset_.origins = std::make_shared<const EdgeOrigins>(std::move(edges_->origins));
   }
 

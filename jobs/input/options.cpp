@@ -146,7 +146,12 @@ InputOptions InputOptions::of(const Json& completed) {
     options.graph.columns[role] = graph.value(role_names[std::size_t(role)], Names{});
   }
   options.graph.label_columns = options.label_columns;
-  if (graph["directed"].is_boolean()) options.directed = graph["directed"].get<bool>();
+  options.graph.outside = graph["outside"];
+  options.graph.where = all["where"];
+  options.graph.drop = options.table.drop;
+  options.graph.keep = options.table.keep;
+  options.graph.categories = options.table.categories;
+  if (graph["directed"].is_boolean()) options.graph.directed = graph["directed"].get<bool>();
   return options;
 }
 

@@ -23,7 +23,6 @@ struct InputOptions {
 
   Names graph_paths{};
   GraphOptions graph{};
-  std::optional<bool> directed{};
   EdgeFilters filters{};
 
   std::string table_path{};

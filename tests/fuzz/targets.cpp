@@ -9,8 +9,11 @@
 #include "formats/model_file.hpp"
 #include "formats/read/collection.hpp"
 #include "formats/read/graph_formats.hpp"
+#include "formats/read/graph_value.hpp"
 #include "formats/read/labels.hpp"
+#include "formats/read/payment_reader.hpp"
 #include "formats/read/table_encoding.hpp"
+#include "graph/payments_view.hpp"
 
 namespace graphad::fuzz {
 namespace {
@@ -66,10 +69,66 @@ void check_table(const Table& table, const IdTable& ids, Monitor& monitor) {
   promise(all_finite(features.features().values.flat()), "finite features");
 }
 
+void check_value(EdgeList& edges) {
+  const Index size = edges.size();
+  const auto rows = std::make_shared<const Rows>(Rows{"rows", std::move(edges.ids).release()});
+  const auto value = graph_value(edges, rows, {});
+  const auto payments = PaymentsView::of(value, value.row_count());
+  promise(payments.size() == size && edges.origins.size() == value.graph().edges(), "all payments");
+  for (const auto& column : payments.columns) {
+    for (const auto code : column.codes) promise(code < column.categories.size(), "a category");
+  }
+}
+
+/// As a stream reads, with the function that `reader_of` makes for the source.
+template <class Reader>
+void check_live(std::string_view bytes, Expected::Content content, const Reader& reader_of) {
+  unless_refused([&] {
+    Sample sample(bytes);
+    const auto source = open_source(sample.file, {.content = content, .live = true}, {"label"});
+    auto read_row = reader_of(*source, sample.choice);
+    Index line = 0;
+    for (Batch batch; source->next(batch);) {
+      visit_rows(
+          batch,
+          [&](const BatchRow& row) {
+            promise(std::exchange(line, row.line()) < row.line(), "rows in order");
+            read_row(row);
+          },
+          [&](const BadRow& row) {
+            promise(std::exchange(line, row.line) < row.line, "a bad row in its place");
+          });
+    }
+  });
+}
+
+auto live_payments(const Source& source, unsigned choice) {
+  using Mode = PaymentReader::Mode;
+  auto layout = source.layout();
+  layout.sample.clear();
+  const auto reader =
+      std::make_shared<PaymentReader>(source, sniff_schema(layout, {}, source.file), GraphOptions{},
+                                      choice % 4 < 2 ? Mode::live_dates : Mode::live_steps);
+  return [reader](const BatchRow& row) {
+    RowPayment payment;
+    if (!reader->read(row, payment)) return;
+    promise(!payment.payer.empty() || !payment.payee.empty(), "one end at least");
+    promise(all_finite(std::array{payment.amount, payment.count, payment.time}), "finite figures");
+  };
+}
+
+auto live_cells(const Source& source, unsigned /*choice*/) {
+  return [&source](const BatchRow& row) {
+    const auto cells = row.texts();
+    promise(cells.size() == source.layout().names.size(), "a cell for each column");
+    for (const auto& cell : cells) promise(valid_text_length(cell) == cell.size(), "text");
+  };
+}
+
 void check_graph(std::string_view bytes, EdgeList (*read)(InputFile&, const GraphOptions&)) {
   unless_refused([&] {
     Sample sample(bytes);
-    const auto graph = read(sample.file, {.label_columns = {"label"}});
+    auto graph = read(sample.file, {.label_columns = {"label"}});
     sample.file.finish();
     promise(graph.target.size() == graph.size() && graph.origins.size() == graph.size(), "sizes");
     for (const auto* values : {&graph.amount, &graph.count, &graph.time}) {
@@ -90,6 +149,7 @@ void check_graph(std::string_view bytes, EdgeList (*read)(InputFile&, const Grap
     for (const auto& column : graph.labels) {
       std::ignore = labels_of_ends(column, graph, "", sample.monitor);
     }
+    check_value(graph);
   });
 }
 
@@ -118,12 +178,16 @@ void check_folder(std::string_view bytes) {
 
 }  // namespace
 
-void edges(std::string_view bytes) { check_graph(bytes, read_graph); }
+void edges(std::string_view bytes) {
+  check_graph(bytes, read_graph);
+  check_live(bytes, Expected::Content::edges, live_payments);
+}
 
 void graphml(std::string_view bytes) { check_graph(bytes, read_graphml); }
 
 void tables(std::string_view bytes) {
   if (std::ranges::count(bytes, '\f') == 2) return check_folder(bytes);
+  check_live(bytes, Expected::Content::table, live_cells);
   unless_refused([&] {
     Sample sample(bytes);
     const auto table = read_table(sample.file, {.label_columns = {"label"}});

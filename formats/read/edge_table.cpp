@@ -92,7 +92,8 @@ class EdgeCollector {
       if (is_statement) edges_.entry.push_back(payment.turned ? Entry::credit : Entry::debit);
       add_texts(row, payment);
     };
-    visit_rows(slot.batch, add, [&](const BadRow& row) { source_.file.reject(row.line, row.fault); });
+    visit_rows(slot.batch, add,
+               [&](const BadRow& row) { source_.file.reject(row.line, row.fault); });
     if (edges_.origins.size() > INT32_MAX) {
       source_.file.refuse("too_large", 0, "there are more than 2^31 - 1 edges, the limit");
     }
@@ -159,8 +160,9 @@ void add_listed_nodes(const Frame& nodes, InputFile& file, EdgeList& edges) {
   for (Index node = 0; node < ids.size(); ++node) {
     if (ids[node].empty()) file.refuse("bad_frame", 0, "a node's id is blank; give it one");
     if (edges.ids.add(ids[node]) == node) continue;
-    file.refuse("bad_frame", 0,
-                fmt::format("two nodes have the id {}; ids must differ as text", in_quotes(ids[node])));
+    file.refuse(
+        "bad_frame", 0,
+        fmt::format("two nodes have the id {}; ids must differ as text", in_quotes(ids[node])));
   }
   if (nodes.columns.empty()) return;
   for (const auto& column : nodes.columns) edges.node_attributes.emplace_back(column.name);

@@ -7,8 +7,8 @@
 
 namespace graphad {
 
-/// Collects the columns of a file of payments that have no role. No cell makes its row bad: a column
-/// holds numbers until a cell is none, and categories from then on.
+/// Collects the columns of a file of payments that have no role. No cell makes its row bad: a
+/// column holds numbers until a cell is none, and categories from then on.
 class FurtherColumns {
  public:
   /// Leaves out columns that are dropped, nested or unnamed, and those whose name says that they

@@ -80,7 +80,8 @@ class GraphmlEdges final : public Source {
     }
     batch.set_texts(cells.data(), types());
     for (const int end : {0, 1}) {
-      batch.columns[end].codes = (end == 0 ? found_.source : found_.target).span().subspan(next_, count);
+      batch.columns[end].codes =
+          (end == 0 ? found_.source : found_.target).span().subspan(next_, count);
       batch.columns[end].categories = found_.ids.texts();
     }
     next_ += count;

@@ -41,7 +41,7 @@ struct FileReport {
   std::vector<std::pair<std::string, std::vector<std::string>>> roles{};
   std::vector<std::string> columns{};           ///< With the attributes of a graph's nodes.
   std::vector<std::string> columns_left_out{};  ///< Of the further columns of payments.
-  std::shared_ptr<const Schema> schema{};  ///< Of a file of edges.
+  std::shared_ptr<const Schema> schema{};       ///< Of a file of edges.
 };
 
 /// A file that is being read: its bytes, and the place for all that is wrong with it or was
@@ -69,7 +69,7 @@ class InputFile {
   const bool is_folder = false;  ///< Then there are no bytes.
   ByteSource bytes;
   FileReport report;
-  const Data* data = nullptr;    ///< If set, its rows are read, and there are no bytes.
+  const Data* data = nullptr;  ///< If set, its rows are read, and there are no bytes.
 
  private:
   struct Tally {

@@ -59,19 +59,21 @@ void keep_kinds_apart(std::span<EdgeList> files, Monitor& monitor) {
   };
   std::set<std::string> kinds;
   for (const auto& file : files) {
-    if (needs_prefixes(file)) kinds.insert(file.schema->prefixes.begin(), file.schema->prefixes.end());
+    if (needs_prefixes(file))
+      kinds.insert(file.schema->prefixes.begin(), file.schema->prefixes.end());
   }
   for (auto& file : files) {
     if (kinds.size() < 2 || !needs_prefixes(file)) continue;
     add_prefixes(file);
     const auto& [first, second] = file.schema->prefixes;
-    monitor.warn("two_node_sets",
-                 first == second
-                     ? fmt::format("{}: the files number kinds of node apart, so its ids start with {}",
-                                   file.file, in_quotes(first))
-                     : fmt::format("{}: sources and targets are numbered apart, so their ids start "
-                                   "with {} and {}",
-                                   file.file, in_quotes(first), in_quotes(second)));
+    monitor.warn(
+        "two_node_sets",
+        first == second
+            ? fmt::format("{}: the files number kinds of node apart, so its ids start with {}",
+                          file.file, in_quotes(first))
+            : fmt::format("{}: sources and targets are numbered apart, so their ids start "
+                          "with {} and {}",
+                          file.file, in_quotes(first), in_quotes(second)));
   }
 }
 
@@ -123,11 +125,11 @@ void merge_double_entries(EdgeList& edges, Monitor& monitor) {
   if (merged == 0) return;
   const auto debit = edges.origins.at(example[0]);
   const auto credit = edges.origins.at(example[1]);
-  monitor.warn("entries_merged",
-               fmt::format("counted {} once that the payer's and the payee's statements both list, "
-                           "such as {}:{} and {}:{}",
-                           counted(merged, "payment"), debit.file, debit.line, credit.file,
-                           credit.line));
+  monitor.warn(
+      "entries_merged",
+      fmt::format("counted {} once that the payer's and the payee's statements both list, "
+                  "such as {}:{} and {}:{}",
+                  counted(merged, "payment"), debit.file, debit.line, credit.file, credit.line));
   edges.keep(kept, edges.isolated_nodes());
 }
 

@@ -141,7 +141,7 @@ class MatrixMarket {
 
   InputFile& file_;
   std::optional<bool> directed_;  ///< As the user says.
-  bool mirrored_ = false;  ///< One triangle is stored, and a directed graph needs both.
+  bool mirrored_ = false;         ///< One triangle is stored, and a directed graph needs both.
   EdgeList edges_;
   bool has_banner_ = false;
   bool dense_ = false;

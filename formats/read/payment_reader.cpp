@@ -37,6 +37,7 @@ PaymentReader::PaymentReader(const Source& source, Schema schema, const GraphOpt
     }
   }
   for (const auto& id : schema_.outside) outside_.add(id);
+  outside_found_.resize(outside_.size());
   if (outside_.size() > 0 && !one_end_allowed_) {
     file_.refuse("bad_arguments", 0,
                  "--outside needs payments with amounts and times; --ignore leaves ids out of any "
@@ -128,7 +129,8 @@ inline bool PaymentReader::read_time(const BatchRow& row, double& time) {
     if (!one_cell) {
       const bool is_day = cells.type == ColumnType::time && text.ends_with(" 00:00:00");
       joined_ = is_day ? text.substr(0, text.find(' ')) : text;
-      for (const Index part : std::span(parts).subspan(1)) (joined_ += ' ') += row.text(part, buffer_);
+      for (const Index part : std::span(parts).subspan(1))
+        (joined_ += ' ') += row.text(part, buffer_);
       text = joined_;
     }
     time = notation_.times.read(text, {position_, row.line()});
@@ -139,9 +141,8 @@ inline bool PaymentReader::read_time(const BatchRow& row, double& time) {
   const bool dated = notation_.times.finish({&time, 1}, schema_.names[parts[0]],
                                             source_.layout().separator, file_);
   file_.report.dialect.resize(described);
-  return (dated && std::isfinite(time)) ||
-         fail(parts[0], row.text(parts[0], buffer_),
-              "is not a date, while the model learnt from dates");
+  return (dated && std::isfinite(time)) || fail(parts[0], row.text(parts[0], buffer_),
+                                                "is not a date, while the model learnt from dates");
 }
 
 bool PaymentReader::read_roles(const BatchRow& row, RowPayment& payment) {
@@ -181,8 +182,12 @@ bool PaymentReader::name_party(const BatchRow& row, Role end) {
     if (row.is_null(part)) return fail(part, {}, {});
   }
   row.append_id(party, parts);
-  if (outside_.size() > 0 &&
-      (outside_.find(party) >= 0 || outside_.find(row.text(parts.back(), buffer_)) >= 0)) {
+  const auto outside =
+      outside_.size() == 0
+          ? -1
+          : std::max(outside_.find(party), outside_.find(row.text(parts.back(), buffer_)));
+  if (outside >= 0) {
+    outside_found_[outside] = true;
     party.clear();
   } else if (is_live()) {
     party.insert(0, schema_.prefixes[std::size_t(end)]);
@@ -278,11 +283,12 @@ void PaymentReader::count_one_end(Index line) {
 }
 
 void PaymentReader::warn_of_one_end(Role end, std::string_view payments) const {
-  file_.warn("one_ended",
-             fmt::format("column {} is blank{} in {}, first on line {}; such money is from or to "
-                         "outside, as cash is, and counts in its account's figures but not as a link",
-                         names_of(end), schema_.outside.empty() ? "" : " or an --outside id",
-                         payments, one_ended_[std::size_t(end)].first_line));
+  file_.warn(
+      "one_ended",
+      fmt::format("column {} is blank{} in {}, first on line {}; such money is from or to "
+                  "outside, as cash is, and counts in its account's figures but not as a link",
+                  names_of(end), schema_.outside.empty() ? "" : " or an --outside id", payments,
+                  one_ended_[std::size_t(end)].first_line));
 }
 
 void PaymentReader::finish(EdgeList& edges) {
@@ -301,8 +307,9 @@ void PaymentReader::finish(EdgeList& edges) {
     for (double& amount : edges.amount.span()) amount = std::abs(amount);
   }
   if (const auto& time = columns(Role::time); !edges.time.empty()) {
-    edges.dated = (time.size() == 1 && source_.types()[time[0]] == ColumnType::time) ||
-                  notation_.times.finish(edges.time.span(), schema_.names[time[0]], separator, file_);
+    edges.dated =
+        (time.size() == 1 && source_.types()[time[0]] == ColumnType::time) ||
+        notation_.times.finish(edges.time.span(), schema_.names[time[0]], separator, file_);
   }
   if (schema_.directed) edges.directed = schema_.directed;
   settle_direction(edges, directed_, undirected_, file_);
@@ -318,10 +325,14 @@ void PaymentReader::report(const EdgeList& edges) {
     const Index count = one_ended_[std::size_t(end)].count;
     if (count > 0) warn_of_one_end(end, counted(count, "payment"));
   }
-  if (outside_.size() > 0 && one_ended_[0].count + one_ended_[1].count == 0 && edges.size() > 0) {
+  Names absent;
+  for (Index i = 0; i < outside_.size(); ++i) {
+    if (!outside_found_[i]) absent.emplace_back(outside_[i]);
+  }
+  if (!absent.empty()) {
     file_.warn("outside_unmatched",
                fmt::format("--outside: no payer or payee is {}; ids must match letter for letter",
-                           in_quotes(schema_.outside)));
+                           in_quotes(absent)));
   }
   file_.report.rows = edges.size();
   for (const auto role : all_roles) {

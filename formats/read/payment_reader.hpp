@@ -81,6 +81,7 @@ class PaymentReader {
   RowFilter filter_;
   Notation notation_;
   IdTable outside_;
+  std::vector<bool> outside_found_;
   bool ends_are_cells_;
   bool one_end_allowed_;
   bool amount_optional_;

@@ -44,9 +44,9 @@ bool RowFilter::passes(const BatchRow& row) {
     const auto text = row.text(place, buffer_);
     double number = numbers.read(text, {0, row.line()});
     if (std::isnan(number) && !means_missing(text)) {
-      source_.file.reject(row.line(),
-                          fmt::format("--where compares column {}, whose {} {}",
-                                      in_quotes(test.column), in_quotes(text), numbers.fault(text)));
+      source_.file.reject(
+          row.line(), fmt::format("--where compares column {}, whose {} {}", in_quotes(test.column),
+                                  in_quotes(text), numbers.fault(text)));
       return false;
     }
     numbers.finish({&number, 1}, source_.layout().separator, source_.file);

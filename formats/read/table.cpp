@@ -274,8 +274,8 @@ std::vector<Index> table_id_columns(const Layout& layout, const TableOptions& op
     columns.push_back(require_column(layout.names, name, "--id", file));
   }
   const bool in_memory = file.data != nullptr;
-  const bool has_index =
-      in_memory && file.data->frame && file.data->frame->ids && !file.data->frame->ids->name.empty();
+  const bool has_index = in_memory && file.data->frame && file.data->frame->ids &&
+                         !file.data->frame->ids->name.empty();
   if (columns.empty() && !has_index) {
     const auto found = find_id_column(layout, options, in_memory);
     if (found >= 0) columns.push_back(found);

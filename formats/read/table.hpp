@@ -19,7 +19,7 @@ struct TableOptions {
   Names drop{};
   Names keep{};                             ///< Features, whatever they look like.
   Names categories{};                       ///< Read as text, even if they hold numbers.
-  Names where{};  ///< As ColumnTest.
+  Names where{};                            ///< As ColumnTest.
   const IdTable* nodes = nullptr;           ///< Of the graph that the table describes.
   const TableEncoding* encoding = nullptr;  ///< Then only its columns are read, as it reads them.
 };

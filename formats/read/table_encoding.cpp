@@ -320,7 +320,8 @@ bool RowEncoder::encode(const BatchRow& row, std::span<double> features) {
       if (!number) return false;
       features[next] = std::isnan(*number) ? column.fill : *number;
       if (std::isnan(*number)) file_.tally("values_missing", "took the median for a blank", line);
-    } else if (const auto place = place_of_category(column, row.text(places_[i], buffer)); place < column.width()) {
+    } else if (const auto place = place_of_category(column, row.text(places_[i], buffer));
+               place < column.width()) {
       features[next + place] = 1;
     } else {
       file_.tally("categories_rare", "took a missing, rare or new text for no category", line);

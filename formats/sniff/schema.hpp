@@ -53,10 +53,10 @@ struct GraphOptions {
   ByRole<std::string> columns{};  ///< By name, or by position from 1.
   Names label_columns{};          ///< Kept from the edges, where they have them.
   Names outside{};
-  Names where{};                        ///< As ColumnTest.
-  Names drop{}, keep{}, categories{};   ///< Of the further columns, as in TableOptions.
+  Names where{};                       ///< As ColumnTest.
+  Names drop{}, keep{}, categories{};  ///< Of the further columns, as in TableOptions.
   std::optional<bool> directed{};
-  bool one_ended = true;                ///< Whether a payment may have one end.
+  bool one_ended = true;                  ///< Whether a payment may have one end.
   std::shared_ptr<const Schema> saved{};  ///< Its columns are found by name; nothing is guessed.
   bool saved_by_model = false;            ///< Then a file that lacks them is sniffed afresh.
 };

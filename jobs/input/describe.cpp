@@ -41,7 +41,9 @@ void describe_payments(const PaymentsView& payments, Index edges, Json& json) {
   }
   if (payments.time.empty()) return;
   const auto [first, last] = std::ranges::minmax(payments.time);
-  const auto shown = [&](double time) { return payments.dated ? Json(iso_time(time)) : Json(time); };
+  const auto shown = [&](double time) {
+    return payments.dated ? Json(iso_time(time)) : Json(time);
+  };
   json["time"] = {{"first", shown(first)}, {"last", shown(last)}};
 }
 

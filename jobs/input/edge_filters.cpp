@@ -46,8 +46,11 @@ void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ig
 
   std::vector<bool> kept(edges.size());
   auto alone = edges.isolated_nodes();
-  for (std::size_t node = 0; node < alone.size(); ++node) alone[node] = alone[node] && !is_ignored[node];
-  const auto ignores = [&](std::int32_t end) { return end != EdgeList::outside && is_ignored[end]; };
+  for (std::size_t node = 0; node < alone.size(); ++node)
+    alone[node] = alone[node] && !is_ignored[node];
+  const auto ignores = [&](std::int32_t end) {
+    return end != EdgeList::outside && is_ignored[end];
+  };
   Index outside = 0;
   Index of_ignored = 0;
   for (Index edge = 0; edge < edges.size(); ++edge) {
@@ -102,7 +105,8 @@ void convert_currencies(EdgeList& edges, InputFile& rates) {
   // The amounts are no longer in these currencies, but which one was used still tells something.
   auto name = std::string("currency");
   while (std::ranges::count(edges.columns, name, &TableColumn::name) > 0) name += ".1";
-  edges.columns.push_back({name, TableColumn::Kind::categories, {}, std::exchange(edges.currency, {})});
+  edges.columns.push_back(
+      {name, TableColumn::Kind::categories, {}, std::exchange(edges.currency, {})});
 }
 
 /// Ids that look as if a program had taken them for numbers.
@@ -182,7 +186,8 @@ EdgeList read_edges(const InputOptions& options, const ReadFile& read, IdTable& 
   warn_of_damaged_ids(edges.ids, monitor);
   const auto negative = std::ranges::count_if(edges.amount.span(), [](double a) { return a < 0; });
   if (negative > 0) {
-    monitor.warn("negative_amounts", "kept " + counted(negative, "edge") + " with a negative amount");
+    monitor.warn("negative_amounts",
+                 "kept " + counted(negative, "edge") + " with a negative amount");
   }
   return edges;
 }
@@ -191,7 +196,9 @@ void require_flagged_columns(const InputOptions& options, std::span<const FileRe
                              Monitor& monitor) {
   const auto check = [&](const char* flag, const Names& wanted, bool must_exist) {
     for (const auto& name : wanted) {
-      const auto has_it = [&](const FileReport& file) { return find_column(file.columns, name) >= 0; };
+      const auto has_it = [&](const FileReport& file) {
+        return find_column(file.columns, name) >= 0;
+      };
       if (std::ranges::any_of(files, has_it)) continue;
       const auto table = std::ranges::find(files, options.table_path, &FileReport::path);
       const auto& file = table == files.end() ? files.front() : *table;

@@ -6,7 +6,8 @@
 namespace graphad {
 
 /// Opens a path, or the data that it stands for, calls the reader, and notes the file's report.
-using ReadFile = std::function<void(const std::string& path, const std::function<void(InputFile&)>&)>;
+using ReadFile =
+    std::function<void(const std::string& path, const std::function<void(InputFile&)>&)>;
 
 /// Reads and joins the graph's files, and keeps the edges of the period that have no `ignored` end,
 /// which it also reads. A node goes with its last edge. A date with no clock as `until` includes

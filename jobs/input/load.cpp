@@ -43,7 +43,8 @@ class Loader {
     if (subgraphs_) dataset_.set("subgraphs", *subgraphs_).rows = dataset_.rows;
     finish_labels();
     finish_features();
-    if (edges_ && !columns_.empty()) dataset_.set("table", table_value(std::move(columns_), dataset_.rows));
+    if (edges_ && !columns_.empty())
+      dataset_.set("table", table_value(std::move(columns_), dataset_.rows));
     dataset_.description = describe_input(dataset_, files_);
     return std::move(dataset_);
   }

@@ -100,9 +100,8 @@ void PaymentWindow::restore(const Value& saved) {
   const auto id_of = [&](Index end) { return end < 0 ? std::string_view{} : ids[end]; };
   for (Index i = 0; i < count; ++i) {
     if (std::min(source[i], target[i]) < EdgeList::outside || std::max(source[i], target[i]) < 0 ||
-        std::max(source[i], target[i]) >= ids.size() ||
-        !std::isfinite(amounts[i]) || !std::isfinite(counts[i]) || counts[i] < 0 ||
-        !std::isfinite(times[i])) {
+        std::max(source[i], target[i]) >= ids.size() || !std::isfinite(amounts[i]) ||
+        !std::isfinite(counts[i]) || counts[i] < 0 || !std::isfinite(times[i])) {
       throw Error("damaged_model", "the checkpoint holds an impossible payment");
     }
     add(id_of(source[i]), id_of(target[i]), {amounts[i], counts[i], times[i]});

@@ -127,8 +127,8 @@ class Stream {
             {.content = payments() ? Expected::Content::edges : Expected::Content::table,
              .live = true},
             payments() ? Names{} : Names{label_column_of(input_, model)})),
-        results_(options.format.value_or(file_.report.format == json_lines_format ? LineFormat::json_lines
-                                                         : LineFormat::csv)),
+        results_(options.format.value_or(
+            file_.report.format == json_lines_format ? LineFormat::json_lines : LineFormat::csv)),
         scorer_((payments() ? window_scorer : table_scorer)(
             {options, input_, model, file_, *source_, scoring_, results_,
              [this](const char* code, Index line, std::string_view message) {
@@ -146,7 +146,9 @@ class Stream {
             [&](const BatchRow& row) {
               take(row.texts(), [&] { scorer_->add(row, {progress_.rows + 1, row.line()}); });
             },
-            [&](const BadRow& row) { take(row.cells, [&] { file_.reject(row.line, row.fault); }); });
+            [&](const BadRow& row) {
+              take(row.cells, [&] { file_.reject(row.line, row.fault); });
+            });
         deliver();
         if (options_.checkpoint_every == 0 && since_saving_.seconds() >= save_interval_) save();
       }
@@ -159,7 +161,8 @@ class Stream {
     }
     if (catching_up()) refuse_other_input();
     if (bad_rows_ > 0 && bad_rows_ == progress_.rows) {
-      file_.refuse("bad_row", 0, "--skip-invalid left no row; fix the input or the choice of columns");
+      file_.refuse("bad_row", 0,
+                   "--skip-invalid left no row; fix the input or the choice of columns");
     }
     // Saved first, so that a longer input resumes as if this one had not ended.
     save();

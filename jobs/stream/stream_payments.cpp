@@ -73,8 +73,9 @@ void StreamPayments::convert(RowPayment& payment, Index line) {
   } else if (first_currency_.empty()) {
     first_currency_ = currency;
   } else if (!currency.empty() && currency != first_currency_) {
-    file_.warn("mixed_currencies",
-               "amounts in several currencies are compared as they are; --rates FILE converts them");
+    file_.warn(
+        "mixed_currencies",
+        "amounts in several currencies are compared as they are; --rates FILE converts them");
   }
 }
 

@@ -60,7 +60,8 @@ class TableScorer final : public StreamScorer {
         id_columns_(table_id_columns(parts.source.layout(), parts.input.table, parts.file)),
         label_column_(find_label_column(parts)),
         encoding_(choose_encoding()),
-        encoder_(encoding_, parts.source.layout().names, parts.file, parts.source.layout().separator),
+        encoder_(encoding_, parts.source.layout().names, parts.file,
+                 parts.source.layout().separator),
         feature_names_(encoding_.feature_names()),
         row_(feature_names_.size()),
         classes_(parts.model.training(), positive_of(parts)) {

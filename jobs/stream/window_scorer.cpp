@@ -128,8 +128,10 @@ class WindowScorer final : public StreamScorer {
 
   void score(Index row) {
     unscored_ = 0;
+    const auto graph = window_.slide();
+    if (graph.graph().edges() == 0) return;  // Nothing but cash so far.
     const auto done =
-        run_pipeline(steps_, {{"input.graph", window_.slide()}},
+        run_pipeline(steps_, {{"input.graph", graph}},
                      {.keep = {scores_name_}, .models = &parts_.model.parts()}, parts_.monitor);
     const auto scores = final_scores(done.values, scores_name_);
     const auto score = scores.vector("score");

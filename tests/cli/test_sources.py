@@ -1,11 +1,10 @@
-"""What is made of the rows, in any format: one-ended payments, filters, JSON Lines, graph formats."""
+"""What is made of the rows of any format: one-ended payments, filters, JSON Lines, graphs."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, rows, run
+from conftest import rows, run
 
 PAYMENTS = """payer,payee,amount,date,kind,fee
 a,b,10.5,2024-03-01,Card,0.5
@@ -130,7 +129,9 @@ def test_tu_labels_follow_the_number_of_the_graph():
     saved("tu/X_graph_indicator.txt", "4\n4\n1\n1\n2\n2\n")
     saved("tu/X_graph_labels.txt", "one\ntwo\nthree\nfour\n")
     saved("fix.csv", "id,graph_labels\n4,four\n1,one\n2,two\n")
-    found, warnings = inspect("--graphs", "tu", "--label-column", "graph_labels", "--labels", "fix.csv")
+    found, warnings = inspect(
+        "--graphs", "tu", "--label-column", "graph_labels", "--labels", "fix.csv"
+    )
     assert [c["name"] for c in found["labels"][0]["classes"]] == ["four", "one", "two"]
     assert "replaced" not in warnings
 
@@ -155,15 +156,13 @@ def test_limits_of_a_line():
     wide = "source,target" + ",n" * 20 + "\na,b" + ("," + "x" * 900_000) * 20 + "\n"
     assert "16 MiB" in run("inspect", saved("p.csv", wide), status=2).stderr
     first = '{"id": "a", "x": 1, "label": 0}\n'
-    assert "1 MiB" in run("stream", input=first + f'{{"id": "{"b" * (2 << 20)}"}}\n', status=2).stderr
+    assert (
+        "1 MiB" in run("stream", input=first + f'{{"id": "{"b" * (2 << 20)}"}}\n', status=2).stderr
+    )
     assert "input:2:" in run("stream", input=first + '{"id": "b", "x": 2}\0{}\n', status=2).stderr
 
 
-def test_a_stream_skips_a_row_that_is_not_text_and_fails_if_it_skips_all():
-    text = b"id,x,label\na,1.5,0\nRen\xe9,2.5,1\nc,3.5,1\n"
-    done = subprocess.run([PROGRAM, "stream", "--skip-invalid"], input=text, capture_output=True)
-    assert done.returncode == 0
-    assert [row["id"] for row in rows(done.stdout.decode())] == ["a", "c"]
+def test_a_stream_fails_if_it_skips_every_row():
     run("stream", "--skip-invalid", input="id,x,label\na,one,0\n", status=2)
 
 

@@ -180,8 +180,8 @@ TEST_CASE("a large column of free text is given up") {
 
 TEST_CASE("an address is one id in any letter case, and other ids are not") {
   IdTable ids;
-  for (const char* id : {"0xAbCdEf0123456789aB", "0xabcdef0123456789Ab", "0xF", "0xf", "0xG", "0xg",
-                         "Ab", "ab"}) {
+  for (const char* id :
+       {"0xAbCdEf0123456789aB", "0xabcdef0123456789Ab", "0xF", "0xf", "0xG", "0xg", "Ab", "ab"}) {
     ids.add(id);
   }
   CHECK(ids.size() == 6);

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "formats/sink/output_file.hpp"
+#include "jobs/generate/answers.hpp"
 #include "jobs/generate/generate.hpp"
 #include "support/random.hpp"
 
@@ -53,29 +53,23 @@ std::vector<CorePoint> core_points(Index ordinary, Random& random) {
 }  // namespace
 
 void generate_core(const GenerateOptions& options) {
-  const Index rows = options.rows == 0 ? 1200 + planted_points : options.rows;
-  if (rows < 100 || rows > 100'000'000) {
-    throw Error("bad_parameter", "--rows must be from 100 to 100,000,000 for core");
-  }
   OutputFile table(options.folder / "table.csv");
-  OutputFile labels(options.folder / "labels.csv");
-  OutputFile truth(options.folder / "truth.csv");
-  OutputFile kinds(options.folder / "kinds.csv");
+  IdColumnFile labels(options.folder / "labels.csv", "label");
+  IdColumnFile truth(options.folder / "truth.csv", "label");
+  IdColumnFile kinds(options.folder / "kinds.csv", "kind");
   table.write("id,x,y\n");
-  labels.write("id,label\n");
-  truth.write("id,label\n");
-  kinds.write("id,kind\n");
 
   Random random(options.seed);
-  Index id = 0;
-  for (const auto& [x, y, label, kind] : core_points(rows - planted_points, random)) {
-    ++id;
-    table.write(fmt::format("p{},{:.4f},{:.4f}\n", id, x, y));
-    labels.write(fmt::format("p{},{}\n", id, label));
-    truth.write(fmt::format("p{},{}\n", id, kind == "anomaly" ? 1 : 0));
-    kinds.write(fmt::format("p{},{}\n", id, kind));
+  Index number = 0;
+  for (const auto& [x, y, label, kind] : core_points(options.rows - planted_points, random)) {
+    const auto id = fmt::format("p{}", ++number);
+    table.write(fmt::format("{},{:.4f},{:.4f}\n", id, x, y));
+    labels.add(id, std::to_string(label));
+    truth.add(id, kind == "anomaly" ? "1" : "0");
+    kinds.add(id, kind);
   }
-  for (auto* file : {&table, &labels, &truth, &kinds}) file->commit();
+  table.commit();
+  for (auto* file : {&labels, &truth, &kinds}) file->commit();
 }
 
 }  // namespace graphad

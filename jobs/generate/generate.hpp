@@ -15,13 +15,20 @@ struct GenerateOptions {
 struct Generator {
   std::string name;
   std::string summary;
-  void (*write)(const GenerateOptions&);
+  Index usual_rows, fewest_rows, most_rows;
+  void (*write)(const GenerateOptions&);  ///< Gets a number of rows within those bounds.
 };
 
 [[nodiscard]] const std::vector<Generator>& generators();
 
-/// Creates the folder. Throws Error for an unknown kind.
+/// Creates the folder. Throws Error for an unknown kind, or too few or too many rows.
 void generate(const std::string& kind, const GenerateOptions& options);
+
+/// payments.csv: two months at a retail bank, with six typologies of laundering. customers.csv,
+/// owners.csv and devices.csv describe its own accounts. truth.csv, schemes.csv and labels.csv are
+/// as for transactions. payment_truth.csv: every payment's label. look_alikes.csv: honest accounts
+/// that resemble a scheme.
+void generate_bank(const GenerateOptions& options);
 
 /// payments.csv: a month of heavy-tailed payments, ten for each account, with rings, fans and
 /// cliques. truth.csv: every account's label. schemes.csv: the kind of scheme of each bad account.

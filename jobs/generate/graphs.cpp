@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "formats/sink/output_file.hpp"
+#include "jobs/generate/answers.hpp"
 #include "graph/small_graphs.hpp"
 #include "jobs/generate/generate.hpp"
 
@@ -9,7 +9,7 @@ namespace {
 
 struct ExampleGraph {
   Csr graph;
-  const char* scheme = nullptr;
+  std::string_view scheme{};
 };
 
 /// `place` runs over the graphs in random order, and decides what is planted.
@@ -29,18 +29,10 @@ ExampleGraph example_graph(Index place, Random random) {
 }  // namespace
 
 void generate_graphs(const GenerateOptions& options) {
-  const Index count = options.rows == 0 ? 2000 : options.rows;
-  if (count < 100 || count > 10'000'000) {
-    throw Error("bad_parameter", "--rows must be from 100 to 10,000,000 for graphs");
-  }
+  const Index count = options.rows;
   OutputFile edges(options.folder / "graphs_A.txt");
   OutputFile owners(options.folder / "graphs_graph_indicator.txt");
-  OutputFile truth(options.folder / "truth.csv");
-  OutputFile labels(options.folder / "labels.csv");
-  OutputFile schemes(options.folder / "schemes.csv");
-  truth.write("id,label\n");
-  labels.write("id,label\n");
-  schemes.write("id,kind\n");
+  Answers answers(options.folder);
 
   Index id = 1;
   Index first_node = 1;
@@ -52,14 +44,13 @@ void generate_graphs(const GenerateOptions& options) {
         edges.write(fmt::format("{}, {}\n", first_node + node, first_node + other));
       }
     }
-    const auto line = fmt::format("{},{}\n", id, scheme != nullptr ? 1 : 0);
-    truth.write(line);
-    if (place < count / 4) labels.write(line);
-    if (scheme != nullptr) schemes.write(fmt::format("{},{}\n", id, scheme));
+    answers.add(std::to_string(id), scheme, place < count / 4);
     first_node += graph.nodes();
     ++id;
   }
-  for (auto* file : {&edges, &owners, &truth, &labels, &schemes}) file->commit();
+  edges.commit();
+  owners.commit();
+  answers.commit();
 }
 
 }  // namespace graphad

@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
-#include <array>
 #include <cmath>
 #include <numeric>
 
-#include "formats/sink/output_file.hpp"
+#include "jobs/generate/answers.hpp"
 #include "jobs/generate/generate.hpp"
 #include "support/random.hpp"
 
@@ -57,28 +56,14 @@ class Economy {
       active[source] = active[target] = true;
     }
 
-    OutputFile truth(folder / "truth.csv");
-    OutputFile labels(folder / "labels.csv");
-    OutputFile schemes(folder / "schemes.csv");
-    truth.write("id,label\n");
-    labels.write("id,label\n");
-    schemes.write("id,kind\n");
-    // Reviews favour suspects: a tenth of the labels are bad, as far as half the bad accounts
-    // reach.
-    const Index wanted = std::min(accounts_ / 2, std::max<Index>(300, accounts_ / 100));
-    const auto bad_accounts =
-        std::ranges::count_if(scheme_, [](const char* kind) { return kind != nullptr; });
-    const Index wanted_bad = std::min<Index>(wanted / 10, bad_accounts / 2);
-    std::array<Index, 2> left{wanted - wanted_bad, wanted_bad};
+    Answers answers(folder);
+    Reviews reviews(accounts_, accounts_ - std::ranges::count(scheme_, std::string_view()));
     for (const auto account : random_.sample(accounts_, accounts_)) {
       if (!active[account]) continue;
-      const int bad = scheme_[account] != nullptr ? 1 : 0;
-      const auto line = fmt::format("{},{}\n", id(account), bad);
-      truth.write(line);
-      if (left[bad]-- > 0) labels.write(line);
-      if (bad == 1) schemes.write(fmt::format("{},{}\n", id(account), scheme_[account]));
+      answers.add(id(account), scheme_[account], reviews.take(!scheme_[account].empty()));
     }
-    for (auto* file : {&payments, &truth, &labels, &schemes}) file->commit();
+    payments.commit();
+    answers.commit();
   }
 
  private:
@@ -143,7 +128,7 @@ class Economy {
   Index accounts_;
   Random random_;
   std::uint64_t id_offset_;
-  std::vector<const char*> scheme_;
+  std::vector<std::string_view> scheme_;
   std::vector<std::int32_t> recruits_;
   std::vector<Payment> payments_;
 };
@@ -151,11 +136,7 @@ class Economy {
 }  // namespace
 
 void generate_transactions(const GenerateOptions& options) {
-  const Index rows = options.rows == 0 ? 50'000 : options.rows;
-  if (rows < 1000 || rows > 1'000'000'000) {
-    throw Error("bad_parameter", "--rows must be from 1,000 to 1,000,000,000 for transactions");
-  }
-  Economy(rows, options.seed).write(options.folder);
+  Economy(options.rows, options.seed).write(options.folder);
 }
 
 }  // namespace graphad

@@ -8,10 +8,14 @@ namespace graphad {
 
 const std::vector<Generator>& generators() {
   static const std::vector<Generator> all{
-      {"bank", "two months at a retail bank, with customers, devices, cash and laundering", 100'000, 5000, 200'000'000, generate_bank},
-      {"transactions", "a month of payments with rings, fans and cliques", 50'000, 1000, 1'000'000'000, generate_transactions},
-      {"graphs", "a collection of small graphs, some with a ring or a clique", 2000, 100, 10'000'000, generate_graphs},
-      {"core", "points in two classes, with wrong labels, a fringe and outliers", 1222, 100, 100'000'000, generate_core},
+      {"bank", "two months at a retail bank, with customers, devices, cash and laundering", 100'000,
+       5000, 200'000'000, generate_bank},
+      {"transactions", "a month of payments with rings, fans and cliques", 50'000, 1000,
+       1'000'000'000, generate_transactions},
+      {"graphs", "a collection of small graphs, some with a ring or a clique", 2000, 100,
+       10'000'000, generate_graphs},
+      {"core", "points in two classes, with wrong labels, a fringe and outliers", 1222, 100,
+       100'000'000, generate_core},
   };
   return all;
 }
@@ -25,9 +29,9 @@ void generate(const std::string& kind, const GenerateOptions& options) {
   }
   const Index rows = options.rows == 0 ? found->usual_rows : options.rows;
   if (rows < found->fewest_rows || rows > found->most_rows) {
-    throw Error("bad_parameter",
-                fmt::format("--rows must be from {} to {} for {}", fmt::group_digits(found->fewest_rows),
-                            fmt::group_digits(found->most_rows), kind));
+    throw Error("bad_parameter", fmt::format("--rows must be from {} to {} for {}",
+                                             fmt::group_digits(found->fewest_rows),
+                                             fmt::group_digits(found->most_rows), kind));
   }
   std::error_code fault;
   std::filesystem::create_directories(options.folder, fault);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "jobs/generate/answers.hpp"
 #include "graph/small_graphs.hpp"
+#include "jobs/generate/answers.hpp"
 #include "jobs/generate/generate.hpp"
 
 namespace graphad {

@@ -28,6 +28,14 @@ double lower_quartile_gap(std::span<const double> amounts) {
   return quantile(std::move(gaps), 0.25);
 }
 
+std::vector<double> evenly_spaced(std::span<const double> all) {
+  std::vector<double> sample(std::min(std::ssize(all), background_sample));
+  for (Index i = 0; i < std::ssize(sample); ++i) {
+    sample[i] = all[i * std::ssize(all) / std::ssize(sample)];
+  }
+  return sample;
+}
+
 }  // namespace
 
 double excess_surprise(double count, double expected) {
@@ -44,16 +52,26 @@ Background::Background(const GraphView& graph, const Ledger& ledger)
       typical_in_(mean_of_active(ledger, &Ledger::in)),
       typical_out_(mean_of_active(ledger, &Ledger::out)) {
   if (has_amounts_) per_gap_ = 1 / std::clamp(4 * lower_quartile_gap(graph.weight), 0.01, 1.0);
+  sizes_ = evenly_spaced(graph.weight);
+  for (auto& size : sizes_) size = std::abs(size);
+  std::ranges::sort(sizes_);
+  if (!sizes_.empty() && sizes_.front() == sizes_.back()) sizes_.clear();
   if (!timed()) return;
 
-  times_.resize(std::min(graph.edges(), background_sample));
-  for (Index i = 0; i < std::ssize(times_); ++i) {
-    times_[i] = graph.time[i * graph.edges() / std::ssize(times_)];
-  }
+  times_ = evenly_spaced(graph.time);
   std::ranges::sort(times_);
   double distinct = 1;
   for (Index i = 1; i < std::ssize(times_); ++i) distinct += double(times_[i] != times_[i - 1]);
   tick_ = std::max(0.001, 1 / distinct);
+  const auto has_minutes = [](double time) { return std::fmod(time, 3600) != 0; };
+  if (graph.dated && std::ranges::any_of(times_, has_minutes)) {
+    batch_gap_ = std::min(30.0, span_ / 20'000);  // Less in a file of a few days.
+  }
+}
+
+double Background::chance_of_size(double amount) const {
+  const auto as_large = sizes_.end() - std::ranges::lower_bound(sizes_, amount);
+  return double(as_large + 1) / double(sizes_.size() + 1);
 }
 
 double Background::activity(double first, double last) const {

@@ -41,6 +41,17 @@ class Background {
   [[nodiscard]] double chance_of_gap(double gap) const {
     return std::min(1.0, (gap + 0.01) * per_gap_);
   }
+  /// The share of payments that are at least this large. Above 0, and 1 without amounts.
+  [[nodiscard]] double chance_of_size(double amount) const;
+  /// Minus the log of that, less the 1 that this averages; 0 if all amounts are equal.
+  [[nodiscard]] double size_surprise(double amount) const {
+    return sizes_.empty() ? 0 : -std::log(chance_of_size(amount)) - 1;
+  }
+  /// An account's payments that are this close in time were made by a machine. 0 if the times are
+  /// too coarse to tell.
+  [[nodiscard]] double batch_gap() const { return batch_gap_; }
+  /// Minus the log of a relay's chance averages this: 1 each for the time and the amount.
+  [[nodiscard]] double luck() const { return double(timed()) + double(has_amounts_); }
 
  private:
   double span_;
@@ -50,7 +61,8 @@ class Background {
   double typical_out_ = 1;
   double tick_ = 1;  // The chance of a tie in time.
   double per_gap_ = 100;
-  std::vector<double> times_;  // A sorted sample.
+  double batch_gap_ = 0;
+  std::vector<double> times_, sizes_;  // Sorted samples.
 };
 
 }  // namespace graphad::patterns

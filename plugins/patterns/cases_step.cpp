@@ -1,24 +1,34 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
+#include <map>
 
 #include "graph/patterns_view.hpp"
+#include "graph/payments_view.hpp"
 #include "plugins/patterns/grouping.hpp"
 #include "plugins/patterns/steps.hpp"
 
 namespace graphad::patterns {
 namespace {
 
-/// The best `count` rows that have a score and no label; ties in row order.
-std::vector<std::int32_t> top_unlabelled(std::span<const double> scores, const LabelsView& labels,
-                                         Index count) {
+/// The head of the queue: the rows that must be alerted, and the best of the others up to `count`.
+/// Rows with a label, or that are not listed, are left out. Ties are in row order.
+std::vector<std::int32_t> head_of_queue(const Port& input, const LabelsView& labels, Index count) {
+  const auto scores = input.vector("score");
+  const auto listed = input.optional<std::uint8_t>("listed");
+  const auto alert = input.has("alert") ? input.texts("alert") : TextView{};
+  const auto by_score = [&](Index row) { return alert.empty() || alert[row].empty(); };
   std::vector<std::int32_t> rows;
+  Index forced = 0;
   for (std::int32_t row = 0; row < std::ssize(scores); ++row) {
     const bool labelled = !labels.label.empty() && labels.label[row] != LabelsView::unknown;
-    if (!labelled && !std::isnan(scores[row])) rows.push_back(row);
+    if (labelled || std::isnan(scores[row]) || (!listed.empty() && listed[row] == 0)) continue;
+    rows.push_back(row);
+    forced += Index(!by_score(row));
   }
-  const auto end = rows.begin() + std::min(count, std::ssize(rows));
-  std::ranges::partial_sort(rows, end, {}, [&](auto row) { return std::pair(-scores[row], row); });
+  const auto end = rows.begin() + std::min(std::max(count, forced), std::ssize(rows));
+  std::ranges::partial_sort(rows, end, {},
+                            [&](auto row) { return std::tuple(by_score(row), -scores[row], row); });
   rows.erase(end, rows.end());
   return rows;
 }
@@ -32,12 +42,61 @@ std::vector<std::int32_t> known_bad(const LabelsView& labels) {
   return rows;
 }
 
+/// Who holds each key that is held by a suspect, by someone else, and by no more than fit in a
+/// case. `for_each_holding(visit)` calls `visit(account, key)`.
+template <class Holdings>
+std::vector<Bond> shared_keys(const std::vector<bool>& suspect, Index keys,
+                              const Holdings& for_each_holding) {
+  std::vector<bool> wanted(keys);
+  for_each_holding([&](auto account, auto key) { wanted[key] = wanted[key] || suspect[account]; });
+  std::map<std::int32_t, std::vector<std::int32_t>> holders;
+  for_each_holding([&](auto account, auto key) {
+    if (!wanted[key]) return;
+    auto& rows = holders[key];
+    if (std::ranges::count(rows, account) == 0) rows.push_back(account);
+    wanted[key] = std::ssize(rows) <= largest_case;
+  });
+  std::vector<Bond> bonds;
+  for (auto& [key, rows] : holders) {
+    if (wanted[key] && rows.size() > 1) bonds.push_back({std::ssize(rows), std::move(rows)});
+  }
+  return bonds;
+}
+
+/// Owners first, and then keys from the rarest on.
+std::vector<Bond> owners_and_keys(const Call& call, const Suspects& suspects, Index rows) {
+  std::vector<bool> suspect(rows);
+  for (const auto row : suspects.alerts) suspect[row] = true;
+  std::vector<Bond> bonds;
+  if (call.has("owners")) {
+    const auto view = OwnersView::of(call.input("owners"), rows);
+    bonds = shared_keys(suspect, view.owners.size(), [&](const auto& visit) {
+      for (std::int32_t row = 0; row < rows; ++row) {
+        if (view.owner[row] >= 0) visit(row, view.owner[row]);
+      }
+      for (std::size_t i = 0; i < view.joint_account.size(); ++i) {
+        visit(view.joint_account[i], view.joint_owner[i]);
+      }
+    });
+    for (auto& bond : bonds) bond.accounts = 0;  // However few of an owner's accounts are alerts.
+  }
+  for (const auto& port : call.inputs("links")) {
+    const auto links = LinksView::of(port);
+    auto more = shared_keys(suspect, links.keys.size(), [&](const auto& visit) {
+      for (std::size_t i = 0; i < links.key.size(); ++i) visit(links.account[i], links.key[i]);
+    });
+    std::ranges::move(more, std::back_inserter(bonds));
+  }
+  std::ranges::stable_sort(bonds, {}, &Bond::accounts);
+  return bonds;
+}
+
 using Memberships = std::span<const PatternsView::Membership>;
 
 /// By pattern. An account counts for one only, or a busy one would unite all that it is in.
-std::vector<Scheme> schemes_of(const GraphView& graph, const PatternsView& patterns,
-                               Memberships memberships) {
-  std::vector<Scheme> schemes(patterns.size());
+std::vector<Bond> schemes_of(const GraphView& graph, const PatternsView& patterns,
+                             Memberships memberships) {
+  std::vector<Bond> schemes(patterns.size());
   std::int32_t previous = -1;
   for (const auto& [account, pattern] : memberships) {
     auto& scheme = schemes[pattern];
@@ -48,9 +107,34 @@ std::vector<Scheme> schemes_of(const GraphView& graph, const PatternsView& patte
   return schemes;
 }
 
+std::string remark_on(const PatternsView& patterns, Index pattern, std::string_view accounts) {
+  const auto kind = patterns.kind[pattern];
+  return fmt::format("in a {} of {}{} accounts (pattern {})",
+                     kind == "dense" ? "dense block" : kind,
+                     patterns.is_excerpt(pattern) ? "at least " : "", accounts, pattern + 1);
+}
+
+/// For reasons that are already in words.
+void append_patterns(TextView reasons, Port& output, const PatternsView& patterns,
+                     Memberships memberships, std::span<const Bond> schemes) {
+  Texts longer;
+  for (Index row = 0; row < reasons.size(); ++row) {
+    std::string reason(reasons[row]);
+    for (; !memberships.empty() && memberships[0].account == row;
+         memberships = memberships.subspan(1)) {
+      const auto pattern = memberships[0].pattern;
+      if (!reason.empty()) reason += "; ";
+      reason += remark_on(patterns, pattern,
+                          fmt::to_string(fmt::group_digits(schemes[pattern].accounts)));
+    }
+    longer.push_back(reason);
+  }
+  output.put_texts("column.reason", longer);
+}
+
 /// Copies the contributions, and adds each row's main patterns after them with a share of 0.
 void name_patterns(const Port& input, Port& output, const PatternsView& patterns,
-                   Memberships memberships, std::span<const Scheme> schemes) {
+                   Memberships memberships, std::span<const Bond> schemes) {
   const auto before = input.contributions();
   Texts causes, phrases;
   for (Index i = 0; i < before.causes.size(); ++i) {
@@ -58,10 +142,8 @@ void name_patterns(const Port& input, Port& output, const PatternsView& patterns
     phrases.push_back(before.phrases.empty() ? "" : before.phrases[i]);
   }
   for (Index p = 0; p < patterns.size(); ++p) {
-    const auto kind = patterns.kind[p];
     causes.push_back(fmt::format("pattern {}", p + 1));
-    phrases.push_back(fmt::format("in a {} of {{value}} accounts (pattern {})",
-                                  kind == "dense" ? "dense block" : kind, p + 1));
+    phrases.push_back(remark_on(patterns, p, "{value}"));
   }
 
   const Index rows = input.rows();
@@ -92,13 +174,18 @@ void run_cases(const Call& call) {
   auto output = call.output("scores");
   output.put_all(input);
 
-  Suspects suspects{top_unlabelled(input.vector("score"), labels, call.integer("alerts")),
-                    known_bad(labels)};
+  Suspects suspects{head_of_queue(input, labels, call.integer("alerts")), known_bad(labels)};
+  suspects.bonds = owners_and_keys(call, suspects, input.rows());
   if (call.has("patterns")) {
     const auto patterns = PatternsView::of(call.input("patterns"), graph);
     const auto memberships = patterns.main_memberships(graph);
-    suspects.schemes = schemes_of(graph, patterns, memberships);
-    if (!memberships.empty()) name_patterns(input, output, patterns, memberships, suspects.schemes);
+    auto schemes = schemes_of(graph, patterns, memberships);
+    if (input.has("column.reason")) {
+      append_patterns(input.texts("column.reason"), output, patterns, memberships, schemes);
+    } else if (!memberships.empty()) {
+      name_patterns(input, output, patterns, memberships, schemes);
+    }
+    std::ranges::move(schemes, std::back_inserter(suspects.bonds));
   }
 
   const auto cases = group_alerts(graph, suspects);

@@ -275,6 +275,7 @@ class BlockFinder {
     }
     if (std::ssize(pattern.edges) > most_payments) {
       pattern.edges.resize(most_payments);
+      pattern.excerpt = true;
       found_.cut_short(Kind::dense);
     }
     found_.offer(std::move(pattern));

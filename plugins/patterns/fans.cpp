@@ -60,11 +60,27 @@ class FanFinder {
   [[nodiscard]] int widths() const { return search_.background.timed() ? fan_widths : 1; }
 
   /// Compares a burst with the account's own rate at other times, or the typical rate if higher.
-  [[nodiscard]] static double surprise(const Burst& burst, Payments all, double share,
-                                       double typical) {
+  double surprise(const Burst& burst, Payments all, double share, double typical) {
     const auto outside = double(all.size() - burst.payments.size());
     const double own = outside / std::max(1 - share, 0.01);
-    return excess_surprise(double(burst.parties), share * std::max(own, typical));
+    const double expected = share * std::max(own, typical);
+    if (double(burst.parties) <= expected) return 0;
+    return excess_surprise(new_parties(burst, all), expected);
+  }
+
+  /// Wages and rent are habit: a party counts by the square of the share of its payments that fall
+  /// in the burst.
+  double new_parties(const Burst& burst, Payments all) {
+    if (burst.payments.size() == all.size()) return double(burst.parties);
+    for (const auto& payment : all) senders_.add(payment.other);
+    for (const auto& payment : burst.payments) receivers_.add(payment.other);
+    double parties = 0;
+    for (const auto& payment : burst.payments) {
+      parties += receivers_.count(payment.other) / std::pow(senders_.count(payment.other), 2);
+    }
+    for (const auto& payment : all) senders_.remove(payment.other);
+    for (const auto& payment : burst.payments) receivers_.remove(payment.other);
+    return parties;
   }
 
   Burst widest(Payments all, double width) {
@@ -137,9 +153,8 @@ class FanFinder {
   void offer(Kind kind, double surprise, std::initializer_list<Payments> sides) {
     const auto room = std::size_t(most_payments) / sides.size();
     Pattern pattern{kind, surprise - search_.background.log_accounts()};
-    for (const auto side : sides) {
-      if (side.size() > room && pattern.score > 0) found_.cut_short(kind);
-    }
+    pattern.excerpt = std::ranges::any_of(sides, [&](Payments side) { return side.size() > room; });
+    if (pattern.excerpt && pattern.score > 0) found_.cut_short(kind);
     if (!found_[kind].wants(pattern.score)) return;
     // The earliest of a first side and the latest of a second keep a shortened pattern in order.
     for (const auto side : sides) {

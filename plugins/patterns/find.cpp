@@ -1,9 +1,11 @@
 #include "plugins/patterns/find.hpp"
 
+#include <set>
 #include <unordered_map>
 #include <utility>
 
 #include "plugins/patterns/relays.hpp"
+#include "plugins/patterns/stakes.hpp"
 
 namespace graphad::patterns {
 namespace {
@@ -11,9 +13,11 @@ namespace {
 // Relays to follow in all. The first term makes the search of a small file exhaustive.
 double step_budget(const GraphView& graph) { return 4e6 + double(graph.edges()); }
 
-void follow_relays(const Search& search, bool directed) {
-  const RelayTable relays(search, affordable_chance(search, step_budget(search.graph)));
-  find_paths(search, relays);
+void follow_relays(const Search& search, bool directed, bool slow_paths) {
+  auto along = search;
+  if (slow_paths) along.window = std::numeric_limits<double>::max();
+  const RelayTable relays(along, affordable_chance(along, step_budget(search.graph)));
+  find_paths(along, relays);
   if (directed) find_scatter_gathers(search, relays);
   if (relays.complete()) return;
   for (const auto kind : {Kind::cycle, Kind::chain, Kind::scatter_gather}) {
@@ -37,7 +41,19 @@ void find_undirected_cycles(const Search& search) {
   const GraphView both{graph.nodes, true, source, target, {}, {}, time};
   const Ledger ledger(both, search.workers);
   const Background background(both, ledger);
-  follow_relays({both, ledger, background, search.window, search.workers, search.catches}, false);
+  follow_relays({both, ledger, background, search.window, search.workers, search.catches}, false,
+                false);
+}
+
+void weigh(const Search& search, Catch& found) {
+  for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
+    auto best = found[Kind(kind)].take();
+    search.workers.for_blocks(std::ssize(best), 64, [&](Block block) {
+      for (Index i = block.begin; i < block.end; ++i)
+        best[i].score = weighed_score(search, best[i]);
+    });
+    for (auto& pattern : best) found.offer(std::move(pattern));
+  }
 }
 
 std::vector<std::uint64_t> pairs_of(const GraphView& graph, const Pattern& pattern) {
@@ -55,7 +71,7 @@ std::vector<std::uint64_t> pairs_of(const GraphView& graph, const Pattern& patte
 
 /// A path is found in its order, which ties in time could not restore.
 void put_in_order(const GraphView& graph, Pattern& pattern) {
-  if (pattern.kind == Kind::cycle || pattern.kind == Kind::chain) return;
+  if (is_path(pattern.kind)) return;
   auto& edges = pattern.edges;
   std::ranges::sort(edges, {}, [&](std::uint32_t edge) {
     return std::pair(graph.time.empty() ? 0 : graph.time[edge], edge);
@@ -63,24 +79,46 @@ void put_in_order(const GraphView& graph, Pattern& pattern) {
   edges.erase(std::ranges::unique(edges).begin(), edges.end());
 }
 
+/// Adds those of the `cited` cycles whose very payments are not listed yet.
+void add_cited(std::vector<Pattern>& patterns, std::vector<Pattern> cited) {
+  std::set<std::vector<std::uint32_t>> listed;
+  const auto is_new = [&](std::vector<std::uint32_t> edges) {
+    std::ranges::sort(edges);
+    return listed.insert(std::move(edges)).second;
+  };
+  for (const auto& pattern : patterns) {
+    if (pattern.kind == Kind::cycle) is_new(pattern.edges);
+  }
+  for (auto& cycle : cited) {
+    if (is_new(cycle.edges)) patterns.push_back(std::move(cycle));
+  }
+  std::ranges::stable_sort(patterns, {},
+                           [](const Pattern& p) { return std::pair(p.kind, -p.score); });
+}
+
 }  // namespace
 
-Catch find_candidates(const GraphView& graph, double window, Index capacity,
-                      const Workers& workers) {
+Catch find_candidates(const GraphView& graph, const FindOptions& options, const Workers& workers,
+                      std::span<Pattern> cited) {
   const Ledger ledger(graph, workers);
   const Background background(graph, ledger);
-  std::vector<Catch> catches(workers.threads, Catch(capacity));
-  const Search search{graph, ledger, background, window, workers, catches};
+  std::vector<Catch> catches(workers.threads, Catch(options.limit));
+  const Search search{graph, ledger, background, options.window, workers, catches};
   if (graph.directed) {
     find_fans(search);
-    follow_relays(search, true);
+    follow_relays(search, true, options.slow_paths);
   } else {
     find_undirected_cycles(search);
   }
   find_dense_blocks(search);
+  for (auto& cycle : cited) {
+    cycle.score = cycle_surprise(search, cycle.edges);
+    cycle.score = weighed_score(search, cycle);
+  }
 
-  Catch all(capacity);
+  Catch all(options.limit);
   for (auto& found : catches) all.absorb(found);
+  if (graph.directed) weigh(search, all);
   return all;
 }
 
@@ -120,7 +158,8 @@ Found merge_candidates(const GraphView& graph, std::vector<Pattern> candidates, 
 
 Found find_patterns(const GraphView& graph, const FindOptions& options, const Workers& workers) {
   const Index capacity = 16 * std::max<Index>(options.limit, 1000);  // Room for near-duplicates.
-  auto all = find_candidates(graph, options.window, capacity, workers);
+  auto cited = options.cited;
+  auto all = find_candidates(graph, {options.window, capacity, options.slow_paths}, workers, cited);
   std::vector<Pattern> candidates;
   std::array<bool, kind_names.size()> overflowed{};
   for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
@@ -134,6 +173,7 @@ Found find_patterns(const GraphView& graph, const FindOptions& options, const Wo
 
   auto found = merge_candidates(graph, std::move(candidates), options.limit);
   for (auto& pattern : found.patterns) put_in_order(graph, pattern);
+  add_cited(found.patterns, std::move(cited));
   for (const auto kind : std::exchange(found.capped, {})) overflowed[std::size_t(kind)] = true;
   for (std::size_t i = 0; i < kind_names.size(); ++i) {
     const auto kind = Kind(i);

@@ -8,8 +8,11 @@
 namespace graphad::patterns {
 
 struct FindOptions {
-  double window;  ///< The longest time from a pattern's first payment to its last.
-  Index limit;    ///< Patterns of each kind.
+  double window;            ///< The longest time from a pattern's first payment to its last.
+  Index limit;              ///< Patterns of each kind.
+  bool slow_paths = false;  ///< Cycles and chains may take longer than the window.
+  /// Cycles that reasons name. Each is listed, whatever the window, the limit and the merging.
+  std::vector<Pattern> cited{};
 };
 
 struct Found {
@@ -19,9 +22,10 @@ struct Found {
   Index merged = 0;               ///< Near-duplicates for which a better pattern stands.
 };
 
-/// The candidates of every kind, before merging: at most `capacity` of each.
-[[nodiscard]] Catch find_candidates(const GraphView& graph, double window, Index capacity,
-                                    const Workers& workers);
+/// The candidates of every kind, before merging: at most `options.limit` of each. The `cited`
+/// cycles get their scores.
+[[nodiscard]] Catch find_candidates(const GraphView& graph, const FindOptions& options,
+                                    const Workers& workers, std::span<Pattern> cited = {});
 
 /// Drops each candidate that has more than half of its pairs of accounts in a better one of its
 /// kind, or nine tenths in a better one of another, and keeps the best `limit` of each kind.

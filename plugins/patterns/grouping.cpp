@@ -81,16 +81,16 @@ class Groups {
   std::vector<Traffic> turnover_;
 };
 
-void join_schemes(Groups& groups, const Suspects& suspects, std::span<const std::int32_t> place) {
-  for (const auto& scheme : suspects.schemes) {
-    std::vector<std::int32_t> alerts;
-    for (const auto row : scheme.rows) {
-      if (place[row] >= 0 && place[row] < std::ssize(suspects.alerts)) alerts.push_back(place[row]);
+void join_bonds(Groups& groups, std::span<const Bond> bonds, std::span<const std::int32_t> place) {
+  for (const auto& bond : bonds) {
+    std::vector<std::int32_t> members;
+    for (const auto row : bond.rows) {
+      if (place[row] >= 0) members.push_back(place[row]);
     }
-    if (5 * std::ssize(alerts) < scheme.accounts) continue;
-    std::ranges::sort(alerts);
-    for (Index i = 0; i < std::ssize(alerts); ++i) {
-      groups.join(alerts[i - i % largest_case], alerts[i]);
+    if (5 * std::ssize(members) < bond.accounts) continue;
+    std::ranges::sort(members);
+    for (Index i = 0; i < std::ssize(members); ++i) {
+      groups.join(members[i - i % largest_case], members[i]);
     }
   }
 }
@@ -130,7 +130,7 @@ std::vector<std::int32_t> group_alerts(const GraphView& graph, const Suspects& s
   }
 
   Groups groups(std::move(turnover));
-  join_schemes(groups, suspects, place);
+  join_bonds(groups, suspects.bonds, place);
   join_strong_ties(groups, std::move(ties));
 
   std::vector<std::int32_t> number(members), cases(alerts);

@@ -11,5 +11,6 @@ sources = files(
   'patterns_step.cpp',
   'relays.cpp',
   'scatter_gather.cpp',
+  'stakes.cpp',
 )
 manifests = files('cases.json', 'patterns.json')

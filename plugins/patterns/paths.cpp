@@ -115,6 +115,11 @@ bool is_affordable(const Search& search, double bound, double steps) {
   return left >= 0;
 }
 
+/// A chain may start with any payment; a cycle must also end at its own first account.
+double log_ways_back(const Search& search, Index first_hop) {
+  return std::log(double(search.ledger.in(search.graph.source[first_hop]).size()));
+}
+
 }  // namespace
 
 double affordable_chance(const Search& search, double steps) {
@@ -122,14 +127,32 @@ double affordable_chance(const Search& search, double steps) {
   if (search.graph.edges() == 0) return unbounded;
   const double each = steps / double(search.graph.edges());
   if (is_affordable(search, unbounded, each)) return unbounded;
-  // Bisects the exponent. No chance is below 2^-17, so the lower end is always affordable.
-  double low = -20;
+  // Bisects the exponent. No chance is below 2^-17, or 2^-25 for a large sum, so the lower end is
+  // always affordable.
+  double low = -26;
   double high = 12;
   while (high - low > 0.25) {
     const double middle = (low + high) / 2;
     (is_affordable(search, std::exp2(middle), each) ? low : high) = middle;
   }
   return std::exp2(low);
+}
+
+double cycle_surprise(const Search& search, std::span<const std::uint32_t> hops) {
+  const auto& graph = search.graph;
+  const auto& background = search.background;
+  double surprise = -log_ways_back(search, hops[0]);
+  for (std::size_t i = 1; i < hops.size(); ++i) {
+    const auto [arrival, payment] = std::pair(hops[i - 1], hops[i]);
+    const double wait =
+        graph.time.empty() ? 0 : std::abs(graph.time[payment] - graph.time[arrival]);
+    const double gap =
+        amount_gap(std::abs(graph.weight_of(arrival)), std::abs(graph.weight_of(payment)));
+    const auto paid = double(search.ledger.out(graph.source[payment]).size());
+    surprise -= std::log(paid * background.chance_of_wait(wait) * background.chance_of_gap(gap)) +
+                background.luck();
+  }
+  return surprise;
 }
 
 void find_paths(const Search& search, const RelayTable& relays) {
@@ -155,10 +178,8 @@ void find_paths(const Search& search, const RelayTable& relays) {
         found.cut_short(Kind::cycle);
         found.cut_short(Kind::chain);
       }
-      // A chain may start with any payment; a cycle must also end at its own first account.
       if (walk.best_cycle.hops > 0) {
-        const auto ways_back = double(search.ledger.in(graph.source[edge]).size());
-        offer(Kind::cycle, walk.best_cycle.surprise - std::log(ways_back), walk.best_cycle);
+        offer(Kind::cycle, walk.best_cycle.surprise - log_ways_back(search, edge), walk.best_cycle);
       }
       if (walk.best_chain.hops > 0) {
         offer(Kind::chain, walk.best_chain.chain_surprise - log_payments, walk.best_chain);

@@ -26,6 +26,7 @@ void Shortlist::trim() {
 std::vector<Pattern> Shortlist::take() {
   trim();
   std::ranges::sort(kept_, ranks_before);
+  floor_ = -std::numeric_limits<double>::infinity();
   return std::exchange(kept_, {});
 }
 

@@ -19,6 +19,10 @@ enum class Kind : std::uint8_t {
 inline constexpr std::array<std::string_view, 7> kind_names{
     "cycle", "fan-in", "fan-out", "scatter-gather", "gather-scatter", "chain", "dense"};
 
+[[nodiscard]] constexpr bool is_path(Kind kind) {
+  return kind == Kind::cycle || kind == Kind::chain;
+}
+
 /// A pattern lists no more payments than this.
 inline constexpr Index most_payments = 1000;
 
@@ -26,7 +30,8 @@ struct Pattern {
   Kind kind = Kind::cycle;
   /// About minus the log of how many as striking a random file with this activity would hold.
   double score = 0;
-  std::vector<std::uint32_t> edges;
+  std::vector<std::uint32_t> edges{};
+  bool excerpt = false;  ///< It has more payments than it lists.
 };
 
 /// By falling score. A total order, so that no ranking depends on the order of finding.

@@ -6,6 +6,7 @@ namespace graphad::patterns {
 namespace {
 
 constexpr std::size_t relay_lookahead = 256;
+constexpr double rarest_size = 1.0 / 256;  // Limits how much further a large sum is followed.
 
 bool is_outdone(const Payment& arrival, Payments earlier, const Payment& payment, double gap) {
   return std::ranges::any_of(earlier, [&](const Payment& rival) {
@@ -18,8 +19,8 @@ bool is_outdone(const Payment& arrival, Payments earlier, const Payment& payment
 bool append_relays(const Search& search, const Payment& arrival, Payments later, Index paid,
                    double bound, std::vector<Relay>& relays) {
   const auto& background = search.background;
-  // Minus the log of a uniform chance averages 1, and time and amount each give one.
-  const double luck = double(background.timed()) + double(background.has_amounts());
+  const double luck = background.luck();
+  bound /= std::max(background.chance_of_size(arrival.amount), rarest_size);
   const double hopeless = bound / background.chance_of_gap(0);
   const double deadline = arrival.time + search.window;
   bool complete = true;

@@ -3,7 +3,8 @@
 //
 // A relay's chance is how many of the account's payments would follow as soon, and with as near an
 // amount, by accident. A bound on it leaves each payment about as many relays whether it goes to a
-// hub or to a quiet account, which is what keeps the searches linear.
+// hub or to a quiet account, which is what keeps the searches linear. The bound is looser for a
+// payment that few others match in size, so that a large sum is followed further.
 #pragma once
 
 #include "plugins/patterns/searches.hpp"

@@ -138,6 +138,7 @@ class ScatterGatherFinder {
     for (const auto& [scatter, gather] : routes_) {
       if (gather.time > end || scatter.time + search_.window < end) continue;
       if (std::ssize(pattern.edges) == most_payments) {
+        pattern.excerpt = true;
         found_.cut_short(Kind::scatter_gather);
         break;
       }

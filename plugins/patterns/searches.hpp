@@ -42,6 +42,9 @@ void find_fans(const Search& search);
 /// For each payment the most unusual cycle, and chain, that starts with it.
 void find_paths(const Search& search, const RelayTable& relays);
 
+/// The score that `find_paths` gives a cycle with these hops, whether or not it would reach it.
+[[nodiscard]] double cycle_surprise(const Search& search, std::span<const std::uint32_t> hops);
+
 /// For each source, and each sink that two relays reach from it, the window with most middles.
 void find_scatter_gathers(const Search& search, const RelayTable& relays);
 

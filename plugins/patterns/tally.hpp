@@ -12,6 +12,7 @@ class Tally {
   void add(std::int32_t account) { distinct_ += Index(times_[account]++ == 0); }
   void remove(std::int32_t account) { distinct_ -= Index(--times_[account] == 0); }
   [[nodiscard]] Index distinct() const { return distinct_; }
+  [[nodiscard]] double count(std::int32_t account) const { return times_[account]; }
 
  private:
   std::vector<std::uint32_t> times_;

@@ -23,7 +23,7 @@ void for_small_books(Kind kind, const Check& check) {
     Random random(seed);
     Book book{.accounts = 9, .timed = seed % 3 != 0};
     book.pay_at_random(random, book.timed ? 48 : 18, 9, 24, 0.8);
-    auto all = find_candidates(book.view(), trial_window, 100000, {2});
+    auto all = find_candidates(book.view(), {trial_window, 100000}, {2});
     REQUIRE_FALSE(all.was_cut_short(kind));
     const auto found = all[kind].take();
     for (const auto& pattern : found) {
@@ -213,7 +213,7 @@ TEST_CASE("a dense block is found in every sparse graph that holds a complete on
       neighbours[book.source[e]] |= 1U << book.target[e];
       neighbours[book.target[e]] |= 1U << book.source[e];
     }
-    const auto found = find_candidates(book.view(), 0, 100, {1})[Kind::dense].take();
+    const auto found = find_candidates(book.view(), {0, 100}, {1})[Kind::dense].take();
     if (has_complete_block(neighbours)) {
       ++complete;
       CHECK_FALSE(found.empty());

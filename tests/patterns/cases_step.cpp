@@ -126,6 +126,41 @@ TEST_CASE("a ring comes first for its member, though a fan that it once paid sco
         std::map<double, std::set<Index>>{{1, run_of(0, 4)}, {2, run_of(4, 30)}});
 }
 
+TEST_CASE("an owner or a rare key joins alerts that never deal, and a common key joins none") {
+  const auto graph = Book{.accounts = 100}.value();
+  std::vector<std::int32_t> account{0, 1, 1, 2, 3, 4, 5}, key{0, 0, 0, 1, 1, 2, 2};
+  for (std::int32_t row = 20; row < 69; ++row) {
+    account.push_back(row);  // With alerts 2 and 3, a kiosk has 51 users.
+    key.push_back(1);
+  }
+  for (std::int32_t row = 70; row < 80; ++row) {
+    account.push_back(row);  // Alerts 4 and 5 are less than a fifth of an office.
+    key.push_back(2);
+  }
+  Value links("links", graph.rows);
+  links.put_texts("kind", Texts{"device"});
+  links.put_texts("keys", Texts{"phone", "kiosk", "office"});
+  links.put_vector("account", account);
+  links.put_vector("key", key);
+  Value owners("owners", graph.rows);
+  std::vector<std::int32_t> owner(100, -1);
+  owner[6] = owner[7] = 0;
+  owner[8] = 1;
+  std::fill(owner.begin() + 80, owner.end(), 0);
+  owners.put_texts("owners", Texts{"Ann", "Bo"});
+  owners.put_vector("owner", owner);
+  owners.put_scalar<std::int32_t>("joint.account", 7);
+  owners.put_scalar<std::int32_t>("joint.owner", 1);
+
+  const auto outcome = run(
+      "cases",
+      {{"scores", falling_scores(graph)}, {"graph", graph}, {"links", links}, {"owners", owners}},
+      {R"({"alerts": 9})"});
+  CHECK(cases_of(outcome) ==
+        std::map<double, std::set<Index>>{
+            {1, {0, 1}}, {2, {2}}, {3, {3}}, {4, {4}}, {5, {5}}, {6, {6, 7, 8}}});
+}
+
 TEST_CASE("no rows make no cases") {
   const auto graph = Book{}.value();
   CHECK(run("cases", {{"scores", falling_scores(graph)}, {"graph", graph}}).number("cases") == 0);

@@ -103,6 +103,89 @@ TEST_CASE("a long cycle of one amount is listed as a cycle, and not as a chain")
   CHECK(listed(outcome, book, "chain").empty());
 }
 
+TEST_CASE("of two rings with the same timing, the one with more money at stake comes first") {
+  Book book{.accounts = 210};
+  Random random(2);
+  book.pay_at_random(random, 600, 200, 400);
+  for (Index i = 0; i < 3; ++i) {
+    book.pay(200 + i, 200 + (i + 1) % 3, 12.5, 50 + double(i));
+    book.pay(205 + i, 205 + (i + 1) % 3, 87'000.5 - 900 * double(i), 50 + double(i));
+  }
+  const auto outcome = run("patterns", {{"graph", book.value()}});
+  CHECK(listed(outcome, book, "cycle").at(0) == run_of(205, 3));
+  CHECK(listed(outcome, book, "cycle").at(1) == run_of(200, 3));
+  CHECK(PatternsView::of(outcome["patterns"], book.view()).amount_of(0, book.view()) == 85'200.5);
+}
+
+TEST_CASE("a slow ring of large sums is found, unless a window is set") {
+  Book book{.accounts = 204};
+  Random random(2);
+  book.pay_at_random(random, 600, 200, 400);
+  for (Index i = 0; i < 4; ++i) book.pay(200 + i, 200 + (i + 1) % 4, 87'000.5, 90 * double(i));
+  const Inputs inputs{{"graph", book.value()}};
+  CHECK(listed(run("patterns", inputs), book, "cycle").at(0) == run_of(200, 4));
+  const auto narrow = listed(run("patterns", inputs, {R"({"window": 100})"}), book, "cycle");
+  CHECK(std::ranges::count(narrow, run_of(200, 4)) == 0);
+}
+
+TEST_CASE("a run of direct debits in one second ranks below a smaller fan over some hours") {
+  Book book{.accounts = 600};
+  Random random(4);
+  book.pay_at_random(random, 1000, 200, 30 * Index{86400});
+  for (Index i = 1; i <= 300; ++i) book.pay(200 + i, 200, 950.5, 400'007);
+  for (Index i = 1; i <= 12; ++i) book.pay(550 + i, 550, 950.5, 900'000 + 700 * double(i));
+  auto graph = book.value();
+  graph.put_scalar<std::uint8_t>("dated", 1);
+  CHECK(listed(run("patterns", {{"graph", graph}}), book, "fan-in").at(0) == run_of(550, 13));
+}
+
+TEST_CASE("a pattern's amount is the money that can have gone all the way") {
+  const auto book = planted_book(true);
+  const auto outcome = run("patterns", {{"graph", book.value()}});
+  const auto patterns = PatternsView::of(outcome["patterns"], book.view());
+  const auto amount = [&](const char* kind) {
+    return patterns.amount_of(patterns.kind.find(kind), book.view());
+  };
+  CHECK(amount("cycle") == 900);
+  CHECK(amount("chain") == 8000 - 40 * 14);
+  CHECK(amount("fan-in") == 12 * 950);
+  CHECK(amount("scatter-gather") == 6 * 690);
+  CHECK(amount("gather-scatter") == 7 * 300);
+}
+
+TEST_CASE("a payroll that recurs ranks below a smaller fan of new payees") {
+  Book book{.accounts = 300};
+  Random random(4);
+  book.pay_at_random(random, 1000, 200, 90);
+  for (const double payday : {25, 55, 85}) {
+    for (Index i = 1; i <= 40; ++i) book.pay(200, 200 + i, 950.5, payday);
+  }
+  for (Index i = 1; i <= 12; ++i) book.pay(250, 250 + i, 950.5, 40);
+  CHECK(listed(run("patterns", {{"graph", book.value()}}), book, "fan-out").at(0) ==
+        run_of(250, 13));
+}
+
+TEST_CASE("a ring that a reason names is listed once, with the score that the search gives it") {
+  Book book{.accounts = 9};
+  for (Index i = 0; i < 4; ++i) book.pay(i, (i + 1) % 4, 700.5 - 9 * double(i), 3 * double(i));
+  for (Index i = 0; i < 5; ++i) book.pay(4 + i, 4 + (i + 1) % 5, 30.5, 20 + double(i));
+  const auto graph = book.value();
+  Value rings("rings", graph.rows);
+  rings.put_vector("start", std::vector<Index>{0, 4, 9});
+  rings.put_vector("edge", std::vector<Index>{0, 1, 2, 3, 4, 5, 6, 7, 8});
+  const testing::Setup narrow{R"({"window": 5})"};
+  CHECK(listed(run("patterns", {{"graph", graph}}, narrow), book, "cycle").size() == 1);
+
+  const auto cited = run("patterns", {{"graph", graph}, {"rings", rings}}, narrow);
+  const auto sought = run("patterns", {{"graph", graph}}, {R"({"window": 50})"});
+  REQUIRE(listed(cited, book, "cycle").size() == 2);
+  CHECK(listed(cited, book, "cycle") == listed(sought, book, "cycle"));
+  for (const Index p : {0, 1}) {
+    CHECK(cited["patterns"].vector("score")[p] ==
+          doctest::Approx(sought["patterns"].vector("score")[p]));
+  }
+}
+
 TEST_CASE("patterns do not depend on threads, and the model keeps the window") {
   const auto book = planted_book(true);
   const auto graph = book.value();
@@ -129,6 +212,9 @@ TEST_CASE("a hub cuts the search short, with a warning, and hides nothing elsewh
   CHECK(outcome.warned("patterns_cut_short"));
   CHECK(listed(outcome, book, "cycle") == std::vector{run_of(1, 5)});
   CHECK(listed(outcome, book, "gather-scatter").at(0).size() == 1001);
+  const auto patterns = PatternsView::of(outcome["patterns"], book.view());
+  CHECK(patterns.is_excerpt(patterns.kind.find("gather-scatter")));
+  CHECK_FALSE(patterns.is_excerpt(patterns.kind.find("cycle")));
 }
 
 TEST_CASE("an undirected graph has cycles whichever way its edges are written") {

@@ -12,9 +12,9 @@ namespace {
 
 /// The type and the channel of each Method.
 constexpr std::array<std::string_view, 12> method_cells{
-    "card,shop",        "card,online",         "refund,batch",           "transfer,online",
-    "transfer,branch",  "international,online", "salary,batch",           "standing_order,batch",
-    "direct_debit,batch", "cash_withdrawal,atm", "cash_withdrawal,branch", "cash_deposit,branch"};
+    "card,shop",          "card,online",          "refund,batch",           "transfer,online",
+    "transfer,branch",    "international,online", "salary,batch",           "standing_order,batch",
+    "direct_debit,batch", "cash_withdrawal,atm",  "cash_withdrawal,branch", "cash_deposit,branch"};
 constexpr std::array<std::string_view, 3> product_names{"current", "savings", "business"};
 
 /// Distinct ids of one length.

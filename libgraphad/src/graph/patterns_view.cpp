@@ -8,14 +8,24 @@ namespace graphad {
 
 PatternsView PatternsView::of(const Arrays& value, const GraphView& graph) {
   const auto kinds = value.texts("kind");
-  const PatternsView view{kinds, value.vector("score", kinds.size()),
+  const PatternsView view{kinds,
+                          value.vector("score", kinds.size()),
                           value.vector<Index>("start", kinds.size() + 1),
-                          value.vector<Index>("edge")};
+                          value.vector<Index>("edge"),
+                          value.optional("amount", kinds.size()),
+                          value.optional<std::uint8_t>("excerpt", kinds.size())};
   if (std::ranges::any_of(view.edge, [&](Index e) { return e >= graph.edges(); })) {
     throw Error("foreign_patterns",
                 "the patterns were found in another graph; connect the same graph to both");
   }
   return view;
+}
+
+double PatternsView::amount_of(Index pattern, const GraphView& graph) const {
+  if (!amount.empty()) return amount[pattern];
+  double sum = 0;
+  for (const auto e : edges_of(pattern)) sum += std::abs(graph.weight_of(e));
+  return sum;
 }
 
 std::vector<std::int32_t> PatternsView::accounts_of(Index pattern, const GraphView& graph) const {

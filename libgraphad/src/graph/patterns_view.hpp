@@ -15,6 +15,8 @@ struct PatternsView {
   std::span<const double> score{};
   std::span<const Index> start{};
   std::span<const Index> edge{};
+  std::span<const double> amount{};
+  std::span<const std::uint8_t> excerpt{};
 
   /// Throws Error if the patterns name edges that the graph lacks.
   [[nodiscard]] static PatternsView of(const Arrays& value, const GraphView& graph);
@@ -22,6 +24,12 @@ struct PatternsView {
   [[nodiscard]] Index size() const { return kind.size(); }
   [[nodiscard]] std::span<const Index> edges_of(Index pattern) const {
     return edge.subspan(start[pattern], start[pattern + 1] - start[pattern]);
+  }
+  /// The money that the pattern moves: for a cycle what went round, and not the sum of its hops.
+  [[nodiscard]] double amount_of(Index pattern, const GraphView& graph) const;
+  /// Whether it has more payments than it lists, so that its figures are lower bounds.
+  [[nodiscard]] bool is_excerpt(Index pattern) const {
+    return !excerpt.empty() && excerpt[pattern] != 0;
   }
   /// In ascending order.
   [[nodiscard]] std::vector<std::int32_t> accounts_of(Index pattern, const GraphView& graph) const;

@@ -39,7 +39,9 @@ LinksView LinksView::of(const Arrays& links) {
 }
 
 OwnersView OwnersView::of(const Arrays& value, Index accounts) {
-  return {value.vector<std::int32_t>("owner", accounts), value.texts("owners")};
+  const auto joint = value.optional<std::int32_t>("joint.account");
+  return {value.vector<std::int32_t>("owner", accounts), value.texts("owners"), joint,
+          joint.empty() ? joint : value.vector<std::int32_t>("joint.owner", std::ssize(joint))};
 }
 
 }  // namespace graphad

@@ -46,7 +46,8 @@ struct LinksView {
   std::string_view kind{};
   std::span<const std::int32_t> account{};
   std::span<const std::int32_t> key{};  ///< Positions in `keys`.
-  std::span<const double> time{};       ///< When the key was seen; empty if the input does not say.
+  std::span<const double>
+      time{};  ///< When the key was seen, or NaN; empty if the input does not say.
   TextView keys{};
 
   [[nodiscard]] static LinksView of(const Arrays& links);
@@ -55,6 +56,8 @@ struct LinksView {
 struct OwnersView {
   std::span<const std::int32_t> owner{};  ///< For each account a position in `owners`, or -1.
   TextView owners{};
+  /// The further holders of joint accounts, in pairs.
+  std::span<const std::int32_t> joint_account{}, joint_owner{};
 
   [[nodiscard]] static OwnersView of(const Arrays& value, Index accounts);
 };

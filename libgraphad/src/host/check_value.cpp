@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "graph/payments_view.hpp"
+
 namespace graphad {
 namespace {
 
@@ -62,6 +64,8 @@ void check_scores(const Value& value) {
                       name != "column.verdict",
                   name, "takes the name of a fixed column");
   }
+  if (value.has("alert")) std::ignore = value.texts("alert", value.row_count());
+  std::ignore = value.optional<std::uint8_t>("listed", value.row_count());
   check_contributions(value);
 }
 
@@ -83,11 +87,28 @@ void check_subgraphs(const Value& value) {
   }
 }
 
+void check_edge_lists(const Value& value, Index count) {
+  require_within(value.vector<Index>("edge", checked_starts(value, "start", count).back()), 0,
+                 std::numeric_limits<Index>::max(), "edge");
+}
+
 void check_patterns(const Value& value) {
   const Index count = value.texts("kind").size();
   require_finite(value.vector("score", count), "score");
-  require_within(value.vector<Index>("edge", checked_starts(value, "start", count).back()), 0,
-                 std::numeric_limits<Index>::max(), "edge");
+  check_edge_lists(value, count);
+}
+
+void check_links(const Value& value) {
+  const auto links = LinksView::of(value);
+  require_within(links.account, 0, value.row_count(), "account");
+  require_within(links.key, 0, links.keys.size(), "key");
+}
+
+void check_owners(const Value& value) {
+  const auto owners = OwnersView::of(value, value.row_count());
+  require_within(owners.owner, -1, owners.owners.size(), "owner");
+  require_within(owners.joint_account, 0, value.row_count(), "joint.account");
+  require_within(owners.joint_owner, 0, owners.owners.size(), "joint.owner");
 }
 
 void check_matrix(const Value& value) {
@@ -121,6 +142,12 @@ void check_value(const Value& value) {
     check_subgraphs(value);
   } else if (type == "patterns") {
     check_patterns(value);
+  } else if (type == "rings") {
+    check_edge_lists(value, std::max<Index>(0, std::ssize(value.vector<Index>("start")) - 1));
+  } else if (type == "links") {
+    check_links(value);
+  } else if (type == "owners") {
+    check_owners(value);
   } else if (type == "matrix") {
     check_matrix(value);
   }

@@ -42,10 +42,16 @@ class Gunzip final : public ByteSource::Layer {
     stream_.next_out = reinterpret_cast<Bytef*>(buffer.data());
     stream_.avail_out = buffer.size();
     while (stream_.avail_out == buffer.size()) {
+      // Tapes and some tools pad the last member with zeros.
+      while (after_member_ && stream_.total_in == 0 && stream_.avail_in > 0 && *stream_.next_in == 0) {
+        ++stream_.next_in;
+        --stream_.avail_in;
+      }
       // zlib may still hold output when it has used up its input, so it is asked first.
       const int status = inflate(&stream_, Z_NO_FLUSH);
       if (status == Z_STREAM_END) {
         inflateReset(&stream_);  // Another member may follow.
+        after_member_ = true;
       } else if (status == Z_BUF_ERROR) {
         stream_.next_in = reinterpret_cast<Bytef*>(input_.data());
         stream_.avail_in = below_->read(input_);
@@ -68,6 +74,7 @@ class Gunzip final : public ByteSource::Layer {
   std::string name_;
   std::vector<char> input_ = std::vector<char>(layer_buffer_size);
   z_stream stream_{};
+  bool after_member_ = false;
 };
 
 class Recode final : public ByteSource::Layer {
@@ -98,9 +105,11 @@ class Recode final : public ByteSource::Layer {
     const auto kept = input_.size();
     input_.resize(kept + layer_buffer_size);
     input_.resize(kept + below_->read(std::span(input_).subspan(kept)));
-    if (input_.empty()) return false;
-    output_.resize(4 * input_.size());
-    char* from = input_.data();
+    constexpr std::size_t most_held_back = 64;
+    output_.resize(4 * input_.size() + most_held_back);
+    // With no input, iconv gives up a letter that it held back in case an accent followed.
+    const bool ended = input_.empty();
+    char* from = ended ? nullptr : input_.data();
     char* to = output_.data();
     std::size_t unread = input_.size();
     std::size_t room = output_.size();
@@ -112,7 +121,7 @@ class Recode final : public ByteSource::Layer {
     input_.erase(0, input_.size() - unread);
     output_.resize(output_.size() - room);
     taken_ = 0;
-    return true;
+    return !ended || !output_.empty();
   }
 
   std::unique_ptr<Layer> below_;
@@ -184,6 +193,26 @@ class ByteSource::Stored final : public Layer {
   std::string name_;
   std::function<void()> poll_;
 };
+
+bool fill_byte_map(const char* encoding, std::span<int, 256> code_points) {
+  iconv_t converter = iconv_open("WCHAR_T", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return false;
+  bool single_bytes = true;
+  for (std::size_t code = 0; code < code_points.size(); ++code) {
+    auto byte = char(code);
+    wchar_t letter = -1;
+    char* from = &byte;
+    auto* to = reinterpret_cast<char*>(&letter);
+    std::size_t unread = 1;
+    std::size_t room = sizeof letter;
+    const bool stopped = iconv(converter, &from, &unread, &to, &room) == std::size_t(-1);
+    single_bytes = single_bytes && !(stopped && errno == EINVAL);
+    iconv(converter, nullptr, nullptr, &to, &room);
+    code_points[code] = int(letter);
+  }
+  iconv_close(converter);
+  return single_bytes;
+}
 
 ByteSource::ByteSource(const std::string& path, const std::string& encoding,
                        std::function<void()> poll)

@@ -52,4 +52,8 @@ class ByteSource {
   std::size_t taken_ = 0;
 };
 
+/// What each byte stands for in an encoding such as windows-1252, or -1. Returns false if the
+/// encoding is not known, or has longer characters.
+[[nodiscard]] bool fill_byte_map(const char* encoding, std::span<int, 256> code_points);
+
 }  // namespace graphad

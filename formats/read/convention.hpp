@@ -16,6 +16,8 @@ constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
 struct Reading {
   double first = no_number;
   double second = no_number;
+
+  [[nodiscard]] double either() const { return std::isnan(first) ? second : first; }
 };
 
 /// A value's position in the array that will hold it, and its line.

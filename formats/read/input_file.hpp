@@ -27,6 +27,9 @@ struct ReadOptions {
   DecimalMark decimal = DecimalMark::unknown;
   DateOrder date_order = DateOrder::unknown;
   std::string time_format{};  ///< As strptime.
+  // From a saved schema: what is likely, where the above is certain.
+  char usual_separator = 0;
+  std::vector<std::string> usual_names{};
 };
 
 /// What was understood of one file.

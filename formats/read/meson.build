@@ -2,6 +2,7 @@ read_sources = files(
   'byte_source.cpp',
   'collection.cpp',
   'columns.cpp',
+  'dates.cpp',
   'edge_list.cpp',
   'edge_origins.cpp',
   'edge_table.cpp',

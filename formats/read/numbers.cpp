@@ -44,6 +44,18 @@ bool take_minus(std::string_view& text) {
   return take_prefix(text, "-") || take_prefix(text, "−") || take_suffix(text, "-");
 }
 
+/// Takes CR or DR from the end, and returns whether it was DR.
+bool take_debit_mark(std::string_view& text) {
+  if (text.size() < 3 || (text.back() | 0x20) != 'r') return false;
+  const auto mark = text.substr(text.size() - 2);
+  const char before = text[text.size() - 3];
+  // 12CR may be a code, and IDR is a currency.
+  const bool set_off = before == ' ' || (is_digit(before) && text.find_first_of(".,") != std::string_view::npos);
+  if (!set_off || !is_in("cr dr", lower_case(mark))) return false;
+  take_suffix(text, mark);
+  return lower_case(mark) == "dr";
+}
+
 /// Of the thousands mark that starts `text`, or 0.
 std::size_t thousands_mark_length(std::string_view text, char decimal) {
   if (text[0] == (decimal == '.' ? ',' : '.')) return 1;
@@ -104,18 +116,25 @@ double parse_plain_number(std::string_view text) {
 WrittenNumber parse_written_number(std::string_view text) {
   constexpr std::size_t longest = 400;
   if (text.size() > longest || std::ranges::none_of(text, is_digit)) return {};
-  bool negative = take_minus(text);
+  bool negative = take_debit_mark(text) || take_minus(text);
+  const bool positive = !negative && take_prefix(text, "+");
   const auto currency = take_currency(text);
-  negative = negative || take_minus(text);
-  if (!negative) take_prefix(text, "+");
+  negative = negative || (!positive && take_minus(text));
+  if (!negative && !positive) take_prefix(text, "+");
   const double divisor = (negative ? -1 : 1) * (take_suffix(text, "%") ? 100.0 : 1.0);
   return {{parse_grouped(text, '.') / divisor, parse_grouped(text, ',') / divisor}, currency};
 }
 
-bool is_number(std::string_view text) {
-  if (!std::isnan(parse_plain_number(text))) return true;
-  const auto reading = parse_written_number(text).reading;
-  return !std::isnan(reading.first) || !std::isnan(reading.second);
+double any_number(std::string_view text) {
+  if (const double plain = parse_plain_number(text); !std::isnan(plain)) return plain;
+  return parse_written_number(text).reading.either();
+}
+
+bool is_number(std::string_view text) { return !std::isnan(any_number(text)); }
+
+bool is_currency_code(std::string_view text) {
+  static const auto codes = lower_case(currency_codes);
+  return is_in(codes, lower_case(text));
 }
 
 double NumberReader::read_slowly(std::string_view text, Place place) {

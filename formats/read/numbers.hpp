@@ -16,11 +16,16 @@ struct WrittenNumber {
   std::string_view currency;
 };
 
-/// Also with thousands marks, a currency sign or code, a percent sign, or an accountant's minus.
+/// Also with thousands marks, a currency sign or code, a percent sign, an accountant's minus, or
+/// CR or DR at the end, of which DR is a minus.
 [[nodiscard]] WrittenNumber parse_written_number(std::string_view text);
 
 /// In either convention.
 [[nodiscard]] bool is_number(std::string_view text);
+/// With a decimal point if that fits, else with a comma.
+[[nodiscard]] double any_number(std::string_view text);
+/// Such as EUR, in any case.
+[[nodiscard]] bool is_currency_code(std::string_view text);
 
 /// Reads the numbers of one file, which all have the same decimal mark.
 class NumberReader {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 namespace graphad {
@@ -36,6 +37,18 @@ bool is_ascii_stride(const char* bytes) {
 }
 
 }  // namespace
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_digit);
+}
+
+bool is_hexadecimal_id(std::string_view text) {
+  const auto is_hexadecimal = [](char c) {
+    return is_digit(c) || (is_letter(c) && (c | 0x20) <= 'f');
+  };
+  return text.size() > 2 && text[0] == '0' && (text[1] | 0x20) == 'x' &&
+         std::ranges::all_of(text.substr(2), is_hexadecimal);
+}
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::array<std::string_view, 6> padding{" ",  "\t",       "\n",
@@ -114,8 +127,7 @@ std::string in_quotes(std::string_view text) {
   return shown + (text.empty() ? "\"" : "...\"");
 }
 
-std::string in_quotes(const std::vector<std::string>& texts) {
-  constexpr std::size_t most = 12;
+std::string in_quotes(const std::vector<std::string>& texts, std::size_t most) {
   std::string list;
   for (std::size_t i = 0; i < std::min(most, texts.size()); ++i) {
     list += (i == 0 ? "" : ", ") + in_quotes(texts[i]);

@@ -11,6 +11,11 @@ namespace graphad {
 [[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 [[nodiscard]] constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 
+/// Not empty, and nothing else.
+[[nodiscard]] bool is_digits(std::string_view text);
+/// 0x and hexadecimal digits, as a blockchain writes an address.
+[[nodiscard]] bool is_hexadecimal_id(std::string_view text);
+
 /// Without white space, no-break spaces and byte-order marks at either end.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 /// Folds ASCII letters only, so the locale does not matter.
@@ -32,7 +37,7 @@ namespace graphad {
 /// For a message: in quotes, cut short, and with control characters escaped.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 /// The first few, each in quotes.
-[[nodiscard]] std::string in_quotes(const std::vector<std::string>& texts);
+[[nodiscard]] std::string in_quotes(const std::vector<std::string>& texts, std::size_t most = 12);
 /// "1 row", "2 rows".
 [[nodiscard]] std::string counted(Index count, std::string_view noun);
 

@@ -1,21 +1,9 @@
-// Dates and times as people write them. Results are Unix seconds; a time with no zone is UTC.
+// A column of times: dates, or numbers in some unit. Results are Unix seconds, or steps.
 #pragma once
 
-#include "formats/read/numbers.hpp"
+#include "formats/read/dates.hpp"
 
 namespace graphad {
-
-struct WrittenDate {
-  Reading reading;  ///< With the day first, and with the month first; equal if there is no doubt.
-  bool has_clock = false;
-};
-
-/// ISO, year-first, day-first, month-first and month-name dates, with an optional clock and zone.
-[[nodiscard]] WrittenDate parse_date(std::string_view text);
-/// In either order.
-[[nodiscard]] bool is_date(std::string_view text);
-/// Such as 2024-03-14T10:20:30Z.
-[[nodiscard]] std::string iso_time(double seconds);
 
 /// By their size. Spreadsheet days look like steps, so they need a time of day or a column that is
 /// `named_date`.
@@ -27,7 +15,7 @@ struct WrittenDate {
 class TimeReader {
  public:
   TimeReader(TimeNotation notation, DecimalMark decimal)
-      : numbers_(decimal), order_(notation.order), notation_(std::move(notation)) {}
+      : numbers_(decimal), order_(notation.order), notation_(std::move(notation)), unit_given_(notation_.unit != TimeUnit::unknown) {}
   explicit TimeReader(const ReadOptions& options)
       : TimeReader({options.time_format, options.date_order}, options.decimal) {}
 
@@ -52,6 +40,8 @@ class TimeReader {
   NumberReader numbers_;
   Convention<DateOrder> order_;
   TimeNotation notation_;
+  bool unit_given_;
+  bool short_years_ = false;
   Kind kind_ = Kind::unknown;
 };
 

@@ -10,54 +10,6 @@ namespace {
 
 // All lists are in order of preference.
 
-/// A file that has every column of a layout is read by it. A repeated name ends in its count.
-struct KnownLayout {
-  std::string_view name;
-  std::array<std::string_view, all_roles.size()> roles;
-  std::string_view other_target{};
-};
-constexpr std::array<KnownLayout, 5> known_layouts{{
-    {"IBM AML", {"frombank account", "tobank account1"}},
-    {"IBM AML", {"frombank fromaccount", "tobank toaccount", "amountpaid"}},
-    {"AMLSim", {"accountid", "counterpartyaccountnum", "txnamountorig", "", "start"}},
-    {"Etherscan", {"from", "to", "valuein valueout"}, "contractaddress"},
-    {"Etherscan", {"from", "to", "quantity"}},
-}};
-
-/// The name of an end is one of its words, alone or with a word for "account" on either side.
-constexpr std::string_view source_words =
-    "source src from sender payer orig origin originator debtor remitter debit sending start "
-    "ordering";
-constexpr std::string_view target_words =
-    "target tgt dst dest destination to receiver recipient payee beneficiary bene benef creditor "
-    "credit receiving end counterparty";
-constexpr std::string_view account_words =
-    "id accountid accountnumber accountnum accountno account acct acc acctid iban nodeid node "
-    "vertex address addr wallet userid user customerid customer key number ip name";
-
-/// Names that mean the two ends only when both are there.
-constexpr std::string_view end_pairs =
-    "node1:node2 id1:id2 txid1:txid2 account1:account2 user1:user2 vertex1:vertex2 nodea:nodeb "
-    "node:node1 account:account1 accountid:counterpartyid account:counterparty "
-    "customer:merchant customerid:merchantid buyer:seller parent:child head:tail u:v i:j v1:v2 "
-    "col1:col2 column1:column2";
-
-constexpr std::array<std::string_view, all_roles.size()> role_words{
-    "",
-    "",
-    "amount amountpaid amt txamount txnamount transactionamount paymentamount baseamt value weight "
-    "w wt tokenvalue totalamount totalvalue sum total betrag montant importe importo valor",
-    "count txcount txncount ntransactions numtransactions transactioncount ntx npayments",
-    "unixtimestamp timestamp datetime time date txtime txdate trantimestamp transactiontime "
-    "transactiondate transactiondatetime blocktimestamp bookingdate valuedate paymentdate "
-    "createdat unixtime unixts ts step timestep day datum fecha",
-    "paymentcurrency currency currencycode ccy tokensymbol währung waehrung devise moneda",
-    "transactionid txid txnid tranid paymentid txhash transactionhash hash edgeid id reference",
-    "type directed"};
-/// Failing that, a role goes to the first column that has one of these words in its name.
-constexpr std::array<std::string_view, all_roles.size()> role_parts{
-    "", "", "amount amt", "", "timestamp datetime date", "currency", "", ""};
-
 constexpr std::string_view id_words =
     "id accountid acctid account acct accountnumber accountno nodeid node vertex customerid "
     "customer clientid userid user address wallet iban graphid rowid key";
@@ -79,7 +31,12 @@ std::string_view stem_of(std::string_view name) {
   return name.substr(0, end);
 }
 
-/// Splits at punctuation, and where a capital follows a small letter.
+bool has_word(std::string_view name, std::string_view list) {
+  return std::ranges::any_of(words_of(name), [&](const auto& word) { return is_in(list, word); });
+}
+
+}  // namespace
+
 Names words_of(std::string_view name) {
   std::string spaced;
   char before = 0;
@@ -93,138 +50,18 @@ Names words_of(std::string_view name) {
   return words;
 }
 
-bool has_word(std::string_view name, std::string_view list) {
-  return std::ranges::any_of(words_of(name), [&](const auto& word) { return is_in(list, word); });
+std::string flag_of(Role role) {
+  return role == Role::id ? "--edge-id" : fmt::format("--{}", role_names[std::size_t(role)]);
 }
 
-/// Lower is better; -1 if the name is not one of this end.
-Index end_rank(std::string_view name, std::string_view ends) {
-  Index rank = 0;
-  for (const auto end : pieces_of(ends)) {
-    rank += 100;
-    if (name == end) return rank + 50;
-    const auto rest = name.starts_with(end) ? name.substr(end.size())
-                      : name.ends_with(end) ? name.substr(0, name.size() - end.size())
-                                            : "";
-    if (rest == "name") return rank + 10000;
-    if (const auto kind = position_in(account_words, rest); kind >= 0) return rank + kind;
-  }
-  return -1;
+std::string listed_columns(const Names& names) {
+  constexpr std::size_t most = 500;
+  return in_quotes(names, most);
 }
-
-/// The same for any role.
-Index role_rank(Role role, std::string_view name, std::string_view plain) {
-  if (role == Role::source || role == Role::target) {
-    // Alone, these are as often amounts or times.
-    if (is_in("debit credit", plain)) return -1;
-    const auto rank = end_rank(plain, role == Role::source ? source_words : target_words);
-    return rank >= 0 && is_in("start end", plain) ? 20000 : rank;
-  }
-  const auto rank = position_in(role_words[std::size_t(role)], plain);
-  return rank >= 0 ? rank : has_word(name, role_parts[std::size_t(role)]) ? 1000 : -1;
-}
-
-class RoleSearch {
- public:
-  RoleSearch(const Names& names, EdgeColumns& columns) : names_(names), columns_(columns) {
-    plain_.reserve(names.size());
-    for (const auto& name : names) plain_.push_back(plain_name(name));
-  }
-
-  void run() {
-    for (const auto& layout : known_layouts) {
-      if (columns_.layout.empty()) try_layout(layout);
-    }
-    const auto named = columns_;
-    take_best(Role::source);
-    take_best(Role::target);
-    for (const auto pair : pieces_of(end_pairs)) {
-      if (!columns_[Role::source].empty() && !columns_[Role::target].empty()) break;
-      const auto ends = pieces_of(pair, ':');
-      if (named[Role::source].empty() && named[Role::target].empty()) {
-        take_all({ends[0], ends[1]}, true);
-      }
-    }
-    for (const auto role : all_roles) take_best(role);
-  }
-
- private:
-  [[nodiscard]] Index position(std::string_view plain) const {
-    const auto found = std::ranges::find(plain_, plain);
-    return found == plain_.end() ? -1 : found - plain_.begin();
-  }
-
-  /// Returns whether all the columns are there.
-  bool take_all(const decltype(KnownLayout::roles)& roles, bool replace) {
-    ByRole<Index> found;
-    for (const auto role : all_roles) {
-      for (const auto name : pieces_of(roles[std::size_t(role)])) {
-        if (found[role].emplace_back(position(name)) < 0) return false;
-      }
-    }
-    for (const auto role : all_roles) {
-      if (columns_[role].empty() || (replace && !found[role].empty())) columns_[role] = found[role];
-    }
-    return true;
-  }
-
-  void try_layout(const KnownLayout& layout) {
-    if (!take_all(layout.roles, false)) return;
-    columns_.layout = layout.name;
-    if (!layout.other_target.empty()) columns_.other_target = position(layout.other_target);
-  }
-
-  void take_best(Role role) {
-    if (!columns_[role].empty()) return;
-    Index best = -1;
-    for (Index column = 0; column < std::ssize(names_); ++column) {
-      const auto rank = role_rank(role, names_[column], plain_[column]);
-      if (rank < 0 || (best >= 0 && rank >= best) || columns_.uses(column)) continue;
-      best = rank;
-      columns_[role] = {column};
-    }
-  }
-
-  const Names& names_;
-  Names plain_;
-  EdgeColumns& columns_;
-};
-
-}  // namespace
 
 bool EdgeColumns::uses(Index column) const {
   return std::ranges::any_of(*this,
                              [&](const auto& of) { return std::ranges::count(of, column) > 0; });
-}
-
-EdgeColumns edge_columns_of(const Names& names, const ByRole<std::string>& named,
-                            const InputFile& file) {
-  EdgeColumns columns;
-  const auto unwanted = [&](Role role) {
-    return role > Role::target && named[role] == Names{"none"} && find_column(names, "none") < 0;
-  };
-  for (const auto role : all_roles) {
-    if (unwanted(role)) continue;
-    for (const auto& wanted : named[role]) {
-      const auto flag =
-          role == Role::id ? "--edge-id" : fmt::format("--{}", role_names[std::size_t(role)]);
-      columns[role].push_back(require_column(names, wanted, flag, file));
-    }
-  }
-  RoleSearch(names, columns).run();
-  for (const auto role : all_roles) {
-    if (unwanted(role)) columns[role].clear();
-  }
-  return columns;
-}
-
-bool has_role(std::string_view name) {
-  const auto plain = plain_name(name);
-  const auto in_pair = [&](std::string_view pair) {
-    return std::ranges::count(pieces_of(pair, ':'), plain) > 0;
-  };
-  return std::ranges::any_of(all_roles, [&](Role r) { return role_rank(r, name, plain) >= 0; }) ||
-         std::ranges::any_of(pieces_of(end_pairs), in_pair);
 }
 
 Index find_column(const Names& names, std::string_view wanted) {
@@ -246,7 +83,7 @@ Index require_column(const Names& names, std::string_view wanted, std::string_vi
   if (column >= 0) return column;
   file.refuse("no_such_column", 0,
               fmt::format("there is no column {} for {}; {}", in_quotes(wanted), flag,
-                          names.empty() ? "the file has none" : "choose from " + in_quotes(names)));
+                          names.empty() ? "the file has none" : "choose from " + listed_columns(names)));
 }
 
 Index id_column_of(const Names& names) {

@@ -47,8 +47,12 @@ struct EdgeColumns : ByRole<Index> {
 /// A role that is named "none" gets no column.
 [[nodiscard]] EdgeColumns edge_columns_of(const Names& names, const ByRole<std::string>& named,
                                           const InputFile& file);
-/// Whether `edge_columns_of` could give this column a role by its name.
+/// Whether a column of this name could get a role.
 [[nodiscard]] bool has_role(std::string_view name);
+/// The flag that names a role's columns.
+[[nodiscard]] std::string flag_of(Role role);
+/// For a message from which the user is to pick one.
+[[nodiscard]] std::string listed_columns(const Names& names);
 
 /// By name, else by position from 1; -1 if there is none.
 [[nodiscard]] Index find_column(const Names& names, std::string_view wanted);
@@ -58,6 +62,8 @@ struct EdgeColumns : ByRole<Index> {
 /// The column that holds the rows' own ids, by its name; -1 if none is plain.
 [[nodiscard]] Index id_column_of(const Names& names);
 
+/// In lower case. Splits at punctuation, and where a capital follows a small letter.
+[[nodiscard]] Names words_of(std::string_view name);
 /// Lower-case letters and digits only.
 [[nodiscard]] std::string plain_name(std::string_view name);
 [[nodiscard]] bool is_id_name(std::string_view name);

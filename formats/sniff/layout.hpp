@@ -44,6 +44,9 @@ struct Layout {
   [[nodiscard]] bool mostly(Index column, bool (*test)(std::string_view)) const;
 };
 
+/// "tab", "spaces", or the character itself.
+[[nodiscard]] std::string separator_name(char separator);
+
 /// Sets `names` from `header`.
 void name_columns(Layout& layout, Index width);
 

@@ -1,6 +1,17 @@
 formats_sources += files(
   'column_names.cpp',
+  'ends.cpp',
+  'header.cpp',
   'layout.cpp',
+  'positions.cpp',
+  'preamble.cpp',
+  'replay.cpp',
+  'roles.cpp',
   'schema.cpp',
+  'schema_json.cpp',
   'separators.cpp',
+  'sniffing.cpp',
+  'statements.cpp',
+  'time_notation.cpp',
+  'vocabulary.cpp',
 )

@@ -9,6 +9,7 @@
 namespace graphad {
 
 struct Layout;
+struct ReadOptions;
 
 /// Which way a row's money runs. In a statement the source columns hold the account and the target
 /// columns the counterparty, and a row of money coming in is turned round.
@@ -32,20 +33,20 @@ struct Schema {
 
   Flow flow = Flow::as_written;
   Names words_in{}, words_out{};  ///< In lower case; cells match in any case.
+  // A side column in a flow as written marks with `words_out` the rows that remove an edge.
 
   /// Go before the ids in the source and target columns, where these are two kinds of party.
+  /// They are set even if equal, since another file may have a further kind.
   std::array<std::string, 2> prefixes{};
   /// The prefixes are needed only if some id of the input is in both columns.
   bool prefixes_if_shared = false;
-  /// An id of 0x and hexadecimal digits is the same in any letter case.
-  bool hexadecimal_ids = false;
   Names outside{};  ///< Ids that stand for cash or the outside world, as a blank does.
 
   // What the sample leaves unknown, NumberReader and TimeReader settle from the whole file.
   DecimalMark decimal = DecimalMark::unknown;
   TimeNotation time{};
 
-  std::optional<bool> directed{};  ///< If the file's comments say.
+  std::optional<bool> directed{};  ///< If the file's comments or names say.
 };
 
 /// What the user has said about a graph's files, beyond ReadOptions. It wins over `saved`.
@@ -60,6 +61,9 @@ struct GraphOptions {
   std::shared_ptr<const Schema> saved{};  ///< Its columns are found by name; nothing is guessed.
   bool saved_by_model = false;            ///< Then a file that lacks them is sniffed afresh.
 };
+
+/// The options with which to open a graph's file: what the user left open comes from `graph.saved`.
+[[nodiscard]] ReadOptions with_saved_dialect(ReadOptions options, const GraphOptions& graph);
 
 /// Decides from the names, types and sample rows of `layout`, from `options`, and from
 /// `file.options`. Warns through `file` of a close rival for a role, and refuses a toss-up.

@@ -6,6 +6,14 @@
 namespace graphad {
 namespace {
 
+bool cuts_better(const SeparatorTrial& trial, const SeparatorTrial& best) {
+  if (trial.width < 2 || best.width < 2) return trial.width > 1;
+  if (trial.rows_below_title > 0 && best.rows_below_title > 0) {
+    return trial.rows_below_title > best.rows_below_title;
+  }
+  return trial.agreeing > best.agreeing;
+}
+
 /// Whether blanks separate the fields, although another separator also cuts every line.
 bool blanks_are_better(const SeparatorTrial& blanks, const SeparatorTrial& other) {
   if (blanks.has_dictionary()) return true;
@@ -43,6 +51,7 @@ SeparatorTrial::SeparatorTrial(std::string_view head, char its_separator, Index 
   if (width == 1 && separator != ' ' && rows.back().cells.size() > 1 &&
       widths.rbegin()->second > 1) {
     width = widths.rbegin()->first;
+    rows_below_title = widths[width];
   }
 }
 
@@ -62,8 +71,7 @@ SeparatorTrial best_trial(std::string_view head, char given, const Expected& exp
   SeparatorTrial best(head, '\t', line);
   for (const char separator : {';', '|', ','}) {
     SeparatorTrial trial(head, separator, line);
-    if (trial.width > 1 && (best.width < 2 || trial.agreeing > best.agreeing))
-      best = std::move(trial);
+    if (cuts_better(trial, best)) best = std::move(trial);
   }
   SeparatorTrial blanks(head, ' ', line);
   if (best.width > 1)

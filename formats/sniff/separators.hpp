@@ -22,6 +22,7 @@ struct SeparatorTrial {
   std::vector<SampleRow> rows;
   Index width = 0;      ///< The commonest.
   double agreeing = 0;  ///< The share of rows that have it.
+  Index rows_below_title = 0;  ///< Of that width, if the lines of a title outnumber them.
 
   /// `head` starts on `line`.
   SeparatorTrial(std::string_view head, char its_separator, Index line);

@@ -10,6 +10,7 @@ numerics_sources = files(
   'src/support/random.cpp',
   'src/support/scaling.cpp',
   'src/support/statistics.cpp',
+  'src/support/time_bulk.cpp',
   'src/support/wording.cpp',
 )
 subdir('src/graph')

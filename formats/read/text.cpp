@@ -113,8 +113,7 @@ std::size_t valid_text_length(std::string_view text) {
   return at;
 }
 
-std::string in_quotes(std::string_view text) {
-  constexpr std::size_t longest = 70;
+std::string in_quotes(std::string_view text, std::size_t longest) {
   std::string shown = "\"";
   while (!text.empty() && shown.size() < longest) {
     const auto length = character_length(text);

@@ -35,7 +35,7 @@ namespace graphad {
 [[nodiscard]] std::size_t valid_text_length(std::string_view text);
 
 /// For a message: in quotes, cut short, and with control characters escaped.
-[[nodiscard]] std::string in_quotes(std::string_view text);
+[[nodiscard]] std::string in_quotes(std::string_view text, std::size_t longest = 70);
 /// The first few, each in quotes.
 [[nodiscard]] std::string in_quotes(const std::vector<std::string>& texts, std::size_t most = 12);
 /// "1 row", "2 rows".

@@ -8,6 +8,7 @@
 
 #include "support/huge_pages.hpp"
 #include "support/statistics.hpp"
+#include "support/time_bulk.hpp"
 
 namespace graphad {
 namespace {
@@ -108,8 +109,21 @@ double time_span(const GraphView& graph) {
   for (Index i = 0; i < std::ssize(sample); ++i) {
     sample[i] = graph.time[i * edges / std::ssize(sample)];
   }
-  double span = quantile(sample, 0.99) - quantile(sample, 0.01);
-  if (span == 0) span = std::ranges::max(graph.time) - std::ranges::min(graph.time);
+  // A few far-off dates fall outside the percentiles anyway.
+  const auto bulk = bulk_of_times(graph.time, graph.dated);
+  const auto is_far_off = [&](double time) { return !bulk.holds(time); };
+  const auto percentiles = [&] { return std::pair(quantile(sample, 0.01), quantile(sample, 0.99)); };
+  auto period = percentiles();
+  if (is_far_off(period.first) || is_far_off(period.second)) {
+    std::erase_if(sample, is_far_off);
+    period = percentiles();
+  }
+  if (period.first == period.second) {
+    for (const double time : graph.time) {
+      if (bulk.holds(time)) period = {std::min(period.first, time), std::max(period.second, time)};
+    }
+  }
+  const double span = period.second - period.first;
   return std::min(span, std::numeric_limits<double>::max());
 }
 

@@ -50,8 +50,9 @@ class Ledger {
   return {begin, std::ranges::upper_bound(begin, payments.end(), last, {}, &Payment::time)};
 }
 
-/// The range of time from the 1st to the 99th percentile, so that a stray date cannot stretch it;
-/// the whole range where that is empty; 0 without times. From at most 65,536 evenly spaced edges.
+/// The range of time from the 1st to the 99th percentile, or the whole range where that is empty;
+/// 0 without times. Far-off dates (bulk_of_times) cannot stretch it, even if they are many. From at
+/// most 65,536 evenly spaced edges.
 [[nodiscard]] double time_span(const GraphView& graph);
 
 /// How long a scheme may take unless the user says: a quarter of the span.

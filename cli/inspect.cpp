@@ -70,6 +70,7 @@ void show_facts(const Invocation& invocation, const Result& result) {
   auto facts = Json::parse(result.summary());
   if (invocation.own.contains("json") || !facts.contains("files")) return print(result.summary());
   facts.erase("warnings");
+  facts.erase("schema");
   print_facts(std::move(facts));
 }
 

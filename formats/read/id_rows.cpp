@@ -1,35 +1,12 @@
 #include "formats/read/id_rows.hpp"
 
-#include <set>
+#include "formats/sniff/id_columns.hpp"
 
 namespace graphad {
-namespace {
-
-/// The first of the columns that name the most different `ids` in the sample.
-Index column_of_known_ids(const Layout& layout, const IdTable& ids) {
-  Index best = 0;
-  std::size_t most = 0;
-  for (Index column = 0; column < layout.width(); ++column) {
-    std::set<std::int32_t> found{-1};
-    for (const auto& row : layout.sample) found.insert(ids.find(row[column]));
-    if (found.size() <= most || is_label_name(layout.names[column])) continue;
-    best = column;
-    most = found.size();
-  }
-  return best;
-}
-
-}  // namespace
 
 IdRows::IdRows(InputFile& file, const IdTable* ids)
     : file_(file), ids_(ids), source_(open_source(file, {Expected::Content::list, ids})) {
-  const auto named = has_header() ? id_column_of(names()) : -1;
-  id_column_ = std::max<Index>(0, named);
-  if (named < 0 && has_header() && ids != nullptr) id_column_ = column_of_known_ids(layout(), *ids);
-  // Past the row numbers that pandas and R put first.
-  if (id_column_ == 0 && names().size() > 2 && names()[0].empty() && is_id_name(names()[1])) {
-    id_column_ = 1;
-  }
+  id_column_ = sniff_list_ids(layout(), ids);
   source_->require_cells(id_column_, "ids");
   file.report.roles.emplace_back("id", Names{names()[id_column_]});
 }

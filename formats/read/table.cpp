@@ -8,6 +8,7 @@
 #include "formats/read/numbers.hpp"
 #include "formats/read/row_filter.hpp"
 #include "formats/read/table_encoding.hpp"
+#include "formats/sniff/id_columns.hpp"
 #include "formats/source/frame_source.hpp"
 
 namespace graphad {
@@ -24,44 +25,14 @@ bool is_named(const Names& wanted, const std::string& name) {
   });
 }
 
-bool sample_is_distinct(const Layout& layout, Index column) {
-  std::set<std::string_view> seen;
-  return std::ranges::all_of(layout.sample, [&](const Names& row) {
-    return !row[column].empty() && seen.insert(row[column]).second;
-  });
-}
-
-bool sample_counts_rows(const Layout& layout) {
-  if (layout.sample.size() < 5) return false;
-  Index next = layout.sample[0][0] == "0" ? 0 : 1;
-  return std::ranges::all_of(layout.sample,
-                             [&](const Names& row) { return row[0] == std::to_string(next++); });
-}
-
 /// -1 if the rows are to be numbered. The rows of a frame have ids of their own to fall back on.
 Index find_id_column(const Layout& layout, const TableOptions& options, bool is_frame) {
-  const auto named = layout.has_header ? id_column_of(layout.names) : -1;
   if (options.nodes != nullptr) {
-    const auto nodes_in = [&](Index column) {
-      return std::ranges::count_if(
-          layout.sample, [&](const Names& row) { return options.nodes->find(row[column]) >= 0; });
-    };
-    if (named >= 0 && nodes_in(named) > 0) return named;
-    for (Index column = 0; column < layout.width(); ++column) {
-      const bool may_be_id =
-          column == 0 || !layout.mostly(column, is_number) || is_id_name(layout.names[column]);
-      if (may_be_id && nodes_in(column) > 0 && sample_is_distinct(layout, column)) return column;
-    }
-    return is_frame ? named : std::max<Index>(named, 0);
+    const auto column = sniff_node_ids(layout, *options.nodes);
+    return is_frame ? column : std::max<Index>(column, 0);
   }
-  if (named >= 0 &&
-      (plain_name(layout.names[named]) == "id" || sample_is_distinct(layout, named))) {
-    return named;
-  }
-  if (layout.width() < 2 || layout.sample.empty() || !sample_is_distinct(layout, 0)) return -1;
-  if (options.encoding != nullptr && options.encoding->uses(layout.names[0])) return -1;
-  if (is_named(options.label_columns, layout.names[0])) return -1;
-  return !layout.mostly(0, is_quantity) || sample_counts_rows(layout) ? 0 : -1;
+  const auto& first = layout.names[0];
+  return sniff_table_ids(layout, is_named(options.label_columns, first) || (options.encoding != nullptr && options.encoding->uses(first)));
 }
 
 class TableReader {

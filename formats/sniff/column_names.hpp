@@ -43,10 +43,6 @@ struct EdgeColumns : ByRole<Index> {
   [[nodiscard]] bool uses(Index column) const;
 };
 
-/// Takes the columns that the user has `named`, and recognises the other roles among the rest.
-/// A role that is named "none" gets no column.
-[[nodiscard]] EdgeColumns edge_columns_of(const Names& names, const ByRole<std::string>& named,
-                                          const InputFile& file);
 /// Whether a column of this name could get a role.
 [[nodiscard]] bool has_role(std::string_view name);
 /// The flag that names a role's columns.

@@ -1,8 +1,11 @@
-formats_sources += files(
+sniff_sources = files(
   'column_names.cpp',
   'ends.cpp',
   'header.cpp',
+  'id_columns.cpp',
+  'id_warnings.cpp',
   'layout.cpp',
+  'payment_warnings.cpp',
   'positions.cpp',
   'preamble.cpp',
   'replay.cpp',
@@ -15,3 +18,4 @@ formats_sources += files(
   'time_notation.cpp',
   'vocabulary.cpp',
 )
+formats_sources += sniff_sources

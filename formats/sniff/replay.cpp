@@ -29,7 +29,18 @@ bool find_saved_columns(const Sniffing& sniffing, const Schema& saved, EdgeColum
   return true;
 }
 
+/// Whether the role has other columns than it had, by the user's word.
+bool is_recast(Role role, const Schema& schema, const Schema& saved) {
+  return !std::ranges::equal(schema.columns[role], saved.columns[role], [&](Index now, Index then) {
+    return now == find_column(schema.names, saved.names[then]);
+  });
+}
+
 DecimalMark mark_that_fits(const Sniffing& sniffing, DecimalMark saved) {
+  // What another program wrote may have another mark.
+  if (sniffing.options.saved_by_model && sniffing.schema.separator != sniffing.options.saved->separator) {
+    return DecimalMark::unknown;
+  }
   for (const Index column : sniffing.schema.columns[Role::amount]) {
     if (sniffing.is_stored_as(column, Stored::number)) return DecimalMark::unknown;
     const bool fits = sniffing.all_cells(column, [&](std::string_view cell) {
@@ -43,8 +54,7 @@ DecimalMark mark_that_fits(const Sniffing& sniffing, DecimalMark saved) {
 /// Steps may pass through numbers that look like dates, and spreadsheet days look like steps.
 bool may_be_in_unit(TimeUnit saved, TimeUnit seeming) {
   if (saved == TimeUnit::steps) return seeming == saved || seeming >= TimeUnit::digits;
-  return seeming == saved || seeming == TimeUnit::unknown ||
-         (saved == TimeUnit::spreadsheet_days && seeming == TimeUnit::steps);
+  return seeming == saved || (saved == TimeUnit::spreadsheet_days && (seeming == TimeUnit::steps || seeming == TimeUnit::unknown));
 }
 
 TimeNotation notation_that_fits(const Sniffing& sniffing, TimeNotation saved) {
@@ -87,10 +97,8 @@ bool replay_saved(Sniffing& sniffing) {
   schema.flow = saved.flow;
   schema.words_in = saved.words_in;
   schema.words_out = saved.words_out;
-  const bool knows_words = saved.flow == Flow::by_side && !sniffing[Role::side].empty() &&
-                           schema.names[sniffing[Role::side][0]] == saved.names[saved.columns[Role::side][0]];
-  if ((sniffing.is_told(Role::side) && !knows_words) ||
-      (sniffing.is_told(Role::amount) && saved.flow >= Flow::by_sign)) {
+  const bool other_amount = is_recast(Role::amount, schema, saved) && saved.flow >= Flow::by_sign;
+  if (other_amount || is_recast(Role::side, schema, saved) || (sniffing.is_told(Role::side) && saved.flow != Flow::by_side)) {
     find_flow(sniffing);
   }
   schema.prefixes = saved.prefixes;
@@ -98,7 +106,7 @@ bool replay_saved(Sniffing& sniffing) {
   schema.directed = saved.directed;
 
   if (schema.decimal == DecimalMark::unknown) schema.decimal = mark_that_fits(sniffing, saved.decimal);
-  const bool other_times = sniffing.is_told(Role::time) || !schema.time.format.empty();
+  const bool other_times = is_recast(Role::time, schema, saved) || !schema.time.format.empty();
   if (other_times) {
     find_time_notation(sniffing);
   } else {

@@ -22,19 +22,6 @@ Schema sniff_schema(const Layout& layout, const GraphOptions& options, const Inp
   return std::move(sniffing.schema);
 }
 
-EdgeColumns edge_columns_of(const Names& names, const ByRole<std::string>& named,
-                            const InputFile& file) {
-  const Layout layout{.has_header = true, .names = names};
-  const GraphOptions options{named};
-  Sniffing sniffing(layout, options, file);
-  match_known_layout(sniffing);
-  choose_ends(sniffing);
-  choose_amount(sniffing);
-  choose_time(sniffing);
-  choose_lesser_roles(sniffing);
-  return sniffing.schema.columns;
-}
-
 Schema sniff_attributes(const Names& names, const GraphOptions& options, const InputFile& file) {
   const Layout layout{.has_header = true, .names = names, .types = std::vector(names.size(), Stored::text)};
   auto told = options;

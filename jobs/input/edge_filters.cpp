@@ -5,6 +5,8 @@
 #include "formats/read/id_rows.hpp"
 #include "formats/read/labels.hpp"
 #include "formats/read/times.hpp"
+#include "formats/sniff/schema_json.hpp"
+#include "formats/sniff/warnings.hpp"
 
 namespace graphad {
 namespace {
@@ -21,7 +23,7 @@ double period_bound(const std::string& text, bool is_end, const EdgeList& edges,
     if (std::isnan(number)) throw refusal("the times are step numbers, so give a number");
     return number;
   }
-  auto date = parse_date(text);
+  auto date = parse_date(text, order);
   if (const auto unit = time_unit_of({&number, 1}, false);
       !std::isnan(number) && unit != TimeUnit::steps) {
     const double time = time_from(number, unit);
@@ -109,46 +111,6 @@ void convert_currencies(EdgeList& edges, InputFile& rates) {
       {name, TableColumn::Kind::categories, {}, std::exchange(edges.currency, {})});
 }
 
-/// Ids that look as if a program had taken them for numbers.
-void warn_of_damaged_ids(const IdTable& ids, Monitor& monitor) {
-  const auto warn = [&](const char* how, const auto& looks_so) {
-    Index count = 0;
-    std::string_view example;
-    for (Index i = 0; i < ids.size(); ++i) {
-      if (looks_so(ids[i]) && count++ == 0) example = ids[i];
-    }
-    if (count == 0) return;
-    monitor.warn("ids_damaged",
-                 fmt::format("kept {} such as {}, {}; export ids as text, in one form",
-                             counted(count, "id"), in_quotes(example), how));
-  };
-  warn("which a spreadsheet may have rounded", [](std::string_view id) {
-    return id.size() > 4 && id.substr(id.size() - 4, 2) == "E+" && is_number(id);
-  });
-  warn("beside the same without its \".0\"", [&](std::string_view id) {
-    return id.ends_with(".0") && ids.find(id.substr(0, id.size() - 2)) >= 0;
-  });
-}
-
-void warn_of_currencies(const EdgeList& edges, Monitor& monitor) {
-  if (edges.amount.empty() || edges.currency.values.size() < 2) return;
-  std::vector<bool> used(edges.currency.values.size());
-  for (const auto code : edges.currency.codes.span()) {
-    if (code >= 0) used[code] = true;
-  }
-  IdTable seen;
-  Names names;
-  for (Index code = 0; code < std::ssize(used); ++code) {
-    const auto name = edges.currency.values[code];
-    if (used[code] && seen.add(lower_case(name)) == std::ssize(names)) names.emplace_back(name);
-  }
-  if (names.size() < 2) return;
-  monitor.warn("mixed_currencies",
-               fmt::format("amounts in {} currencies ({}) are compared as they are; --rates FILE "
-                           "converts them",
-                           names.size(), in_quotes(names)));
-}
-
 std::vector<EdgeList> read_edge_files(const InputOptions& options, const ReadFile& read) {
   std::vector<EdgeList> files;
   files.reserve(options.graph_paths.size());
@@ -178,17 +140,12 @@ EdgeList read_edges(const InputOptions& options, const ReadFile& read, IdTable& 
     read(filters.ignore, [&](InputFile& file) { ignored = read_id_list(file, edges.ids); });
   }
   filter_edges(edges, filters, ignored, options.reading.date_order, monitor);
-  if (filters.rates.empty()) {
-    warn_of_currencies(edges, monitor);
-  } else {
+  if (!filters.rates.empty()) {
     read(filters.rates, [&](InputFile& file) { convert_currencies(edges, file); });
   }
-  warn_of_damaged_ids(edges.ids, monitor);
-  const auto negative = std::ranges::count_if(edges.amount.span(), [](double a) { return a < 0; });
-  if (negative > 0) {
-    monitor.warn("negative_amounts",
-                 "kept " + counted(negative, "edge") + " with a negative amount");
-  }
+  if (edges.schema) monitor.note("read " + schema_in_words(*edges.schema));
+  warn_of_odd_ids(edges, monitor);
+  warn_of_odd_payments(edges, monitor);
   return edges;
 }
 

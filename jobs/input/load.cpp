@@ -8,6 +8,7 @@
 #include "formats/read/graph_value.hpp"
 #include "formats/read/labels.hpp"
 #include "formats/read/table_encoding.hpp"
+#include "formats/sniff/warnings.hpp"
 #include "jobs/input/describe.hpp"
 #include "jobs/input/edge_filters.hpp"
 
@@ -53,8 +54,10 @@ class Loader {
   void read(const std::string& path, const std::function<void(InputFile&)>& reader) {
     monitor_.begin("reading " + std::filesystem::path(path).filename().string());
     const bool is_frame = memory_.contains(path);
-    auto file = is_frame ? InputFile(path, ByteSource::Memory{}, options_.reading, monitor_)
-                         : InputFile(path, options_.reading, monitor_);
+    const bool of_edges = std::ranges::count(options_.graph_paths, path) > 0;
+    const auto reading = of_edges ? with_saved_dialect(options_.reading, options_.graph) : options_.reading;
+    auto file = is_frame ? InputFile(path, ByteSource::Memory{}, reading, monitor_)
+                         : InputFile(path, reading, monitor_);
     if (is_frame) file.data = memory_.at(path);
     reader(file);
     files_.push_back(file.finish());
@@ -189,6 +192,7 @@ class Loader {
       for (const auto& column : dataset_.label_columns) labels.push_back(column.labels.labels());
       encoding_ = TableEncoding::learn(columns_, dataset_.rows->ids.size(), labels,
                                        options_.table.keep, monitor_);
+      if (!labels.empty()) warn_of_telling_names(*encoding_, options_.table.keep, monitor_);
     }
     if (encoding_->columns().empty()) {
       if (edges_ || subgraphs_) return;
@@ -216,9 +220,8 @@ class Loader {
 
 }  // namespace
 
-Dataset load_input(const Json& input, Monitor& monitor, const Replay& replay,
-                   const InMemory& memory) {
-  return Loader(InputOptions::of(input), replay, memory, monitor).load();
+Dataset load_input(const Json& input, Monitor& monitor, const Replay& replay, const InMemory& memory) {
+  return Loader(InputOptions::of(input, replay.schema), replay, memory, monitor).load();
 }
 
 }  // namespace graphad

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/sniff/schema_json.hpp"
 #include "host/json.hpp"
 #include "jobs/input/load.hpp"
 #include "jobs/option_table.hpp"
@@ -110,7 +111,7 @@ Json complete_input(const Json& input, const std::filesystem::path& base,
   return complete;
 }
 
-InputOptions InputOptions::of(const Json& completed) {
+InputOptions InputOptions::of(const Json& completed, const Json* fitted) {
   const auto section = [&](const char* name) {
     return completed.contains(name)
                ? completed[name]
@@ -118,8 +119,9 @@ InputOptions InputOptions::of(const Json& completed) {
   };
   auto all = section("all");
   all.update(completed.is_object() ? completed : Json::object());
-  const auto choice = [&](const char* key, const char* first) {
-    return all[key] == "auto" ? 0 : all[key] == first ? 1 : 2;
+  const auto choice = [&](const char* key) {  // An option lists its words as its enum does.
+    const auto& words = input_options()["all"][key]["enum"];
+    return std::find(words.begin(), words.end(), all[key]) - words.begin();
   };
   const auto graph = section("graph");
   const auto table = section("table");
@@ -127,8 +129,8 @@ InputOptions InputOptions::of(const Json& completed) {
 
   InputOptions options{
       .reading = {all["encoding"], all["skip_invalid"], separator_of(all["separator"], ""),
-                  Header(choice("header", "yes")), DecimalMark(choice("decimal", "point")),
-                  DateOrder(choice("date_order", "day-first"))},
+                  Header(choice("header")), DecimalMark(choice("decimal")),
+                  DateOrder(choice("date_order")), all["time_format"]},
       .graph_paths = graph["path"],
       .filters = {graph["since"], graph["until"], graph["ignore"], graph["rates"]},
       .table_path = table["path"],
@@ -152,6 +154,12 @@ InputOptions InputOptions::of(const Json& completed) {
   options.graph.keep = options.table.keep;
   options.graph.categories = options.table.categories;
   if (graph["directed"].is_boolean()) options.graph.directed = graph["directed"].get<bool>();
+  if (const std::string path = graph["schema"]; !path.empty()) {
+    options.graph.saved = std::make_shared<const Schema>(schema_of(read_json(path), path + ": "));
+  } else if (fitted != nullptr) {
+    options.graph.saved = std::make_shared<const Schema>(schema_of(*fitted, "the model: /schema"));
+    options.graph.saved_by_model = true;
+  }
   return options;
 }
 

@@ -34,7 +34,8 @@ struct InputOptions {
   std::string positive{};
   std::string trusted_path{};
 
-  [[nodiscard]] static InputOptions of(const Json& completed);
+  /// `fitted` is a model's schema, which one in the section replaces.
+  [[nodiscard]] static InputOptions of(const Json& completed, const Json* fitted = nullptr);
 };
 
 }  // namespace graphad

@@ -118,10 +118,10 @@ class Stream {
         checkpoint_(checkpoint),
         config_(config),
         context_(context),
-        input_(InputOptions::of(config.input)),
+        input_(InputOptions::of(config.input, model.replay().schema)),
         reading_(warning_once(context, true)),
         scoring_(warning_once(context, false)),
-        file_("-", rejecting(input_.reading), reading_),
+        file_("-", rejecting(with_saved_dialect(input_.reading, input_.graph)), reading_),
         source_(open_source(
             file_,
             {.content = payments() ? Expected::Content::edges : Expected::Content::table,

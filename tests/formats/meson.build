@@ -3,7 +3,9 @@ sources = files(
   'arrow_test.cpp',
   'corpus_test.cpp',
   'dialects_test.cpp',
+  'exports_test.cpp',
   'parts_test.cpp',
+  'times_test.cpp',
   'payments_test.cpp',
 )
 needs = declare_dependency(

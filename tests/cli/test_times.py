@@ -15,8 +15,13 @@ def test_twelve_digits_are_a_date_with_minutes():
     assert (time["first"], time["last"]) == ("2025-01-01T00:05:00Z", "2025-02-03T23:59:00Z")
 
 
-def test_a_clock_without_colons_does_not_displace_the_date():
-    done = inspect("date,time", "2025-01-01,235959", "2025-01-09,506")
+def test_a_clock_without_colons_joins_the_date():
+    time = json.loads(inspect("date,time", "20250101,235959", "20250109,506").stdout)["time"]
+    assert (time["first"], time["last"]) == ("2025-01-01T23:59:59Z", "2025-01-09T00:05:06Z")
+
+
+def test_a_clock_of_unclear_width_does_not_displace_the_date():
+    done = inspect("date,time", "2025-01-01,2359", "2025-01-09,506")
     assert json.loads(done.stdout)["time"]["last"].startswith("2025-01-09")
     assert 'left out the numbers in "time"' in done.stderr
 

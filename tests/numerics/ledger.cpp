@@ -52,4 +52,10 @@ TEST_CASE("a stray date does not stretch the span") {
   CHECK(default_window({}) == 0);
 }
 
+TEST_CASE("nor do many placeholders") {
+  std::vector<double> time(121);
+  std::iota(time.begin(), time.begin() + 101, 1.7e9);
+  CHECK(time_span({.time = time, .dated = true}) == doctest::Approx(98));
+}
+
 }  // namespace graphad

@@ -43,7 +43,8 @@ class Gunzip final : public ByteSource::Layer {
     stream_.avail_out = buffer.size();
     while (stream_.avail_out == buffer.size()) {
       // Tapes and some tools pad the last member with zeros.
-      while (after_member_ && stream_.total_in == 0 && stream_.avail_in > 0 && *stream_.next_in == 0) {
+      while (after_member_ && stream_.total_in == 0 && stream_.avail_in > 0 &&
+             *stream_.next_in == 0) {
         ++stream_.next_in;
         --stream_.avail_in;
       }

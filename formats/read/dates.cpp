@@ -36,8 +36,9 @@ class DateScan {
     }
     const double time = clock_ - offset_;
     const auto [first, second] = dates();
-    return {{first + time, second + time}, has_clock_,
- mark_ == '/' && month_ == 0 && numbers_[0].digits == 2 && numbers_[2].digits == 2};
+    return {{first + time, second + time},
+            has_clock_,
+            mark_ == '/' && month_ == 0 && numbers_[0].digits == 2 && numbers_[2].digits == 2};
   }
 
  private:
@@ -145,7 +146,8 @@ class DateScan {
       rest_.remove_prefix(2);
     }
     if (word == "t") t_end_ = rest_.data();
-    if (has_zone_ && has_date() && word != "am" && word != "pm") return word.size() <= 5;  // As in +0800 CST.
+    if (has_zone_ && has_date() && word != "am" && word != "pm")
+      return word.size() <= 5;  // As in +0800 CST.
     has_zone_ = has_zone_ || word == "z";
     if (is_in("t z utc gmt at of st nd rd th", word)) return true;
     if (word == "am" || word == "pm") {
@@ -198,11 +200,13 @@ class DateScan {
     const auto [a, b, c] = numbers_;
     if (month_ > 0) {
       if (count_ != 2) return {};
-      return both(a.digits == 4 || (order_ == DateOrder::year_first && b.digits < 4) ? midnight_of(year_of(a), month_, b.value)
-                                : midnight_of(year_of(b), month_, a.value));
+      return both(a.digits == 4 || (order_ == DateOrder::year_first && b.digits < 4)
+                      ? midnight_of(year_of(a), month_, b.value)
+                      : midnight_of(year_of(b), month_, a.value));
     }
     if (count_ != 3) return {};
-    if (a.digits == 4 || order_ == DateOrder::year_first) return both(midnight_of(year_of(a), b.value, c.value));
+    if (a.digits == 4 || order_ == DateOrder::year_first)
+      return both(midnight_of(year_of(a), b.value, c.value));
     // 24-03-14 is as likely to start with the year.
     if (mark_ == '-' && c.digits == 2 && order_ == DateOrder::unknown) return {};
     const double day_first = midnight_of(year_of(c), b.value, a.value);
@@ -225,19 +229,22 @@ class DateScan {
 
 /// Spells out a date that starts as 20240314T1020Z or 20240314 10:20:30 do; else empty.
 std::string spelt_compact_date(std::string_view text) {
-  if (text.size() < 10 || !is_digits(text.substr(0, 8)) || std::string_view("T _-").find(text[8]) == std::string_view::npos) return {};
+  if (text.size() < 10 || !is_digits(text.substr(0, 8)) ||
+      std::string_view("T _-").find(text[8]) == std::string_view::npos)
+    return {};
   auto rest = text.substr(9);
   const auto digits = std::size_t(std::ranges::find_if_not(rest, is_digit) - rest.begin());
   const bool bare = digits == 4 || digits == 6;
   const auto clock = bare ? spelt_clock(rest.substr(0, digits), int(digits)) : "";
-  return fmt::format("{}-{}-{}T{}{}", text.substr(0, 4), text.substr(4, 2), text.substr(6, 2), clock,
-                     rest.substr(bare ? digits : 0));
+  return fmt::format("{}-{}-{}T{}{}", text.substr(0, 4), text.substr(4, 2), text.substr(6, 2),
+                     clock, rest.substr(bare ? digits : 0));
 }
 
 /// How many digits a format takes, if it is of numbers alone with nothing between them; else 0.
 std::size_t packed_width(std::string_view format) {
   std::size_t width = 0;
-  for (; format.size() >= 2 && format[0] == '%' && is_in("Y y m d H M S", format.substr(1, 1)); format.remove_prefix(2)) {
+  for (; format.size() >= 2 && format[0] == '%' && is_in("Y y m d H M S", format.substr(1, 1));
+       format.remove_prefix(2)) {
     width += format[1] == 'Y' ? 4 : 2;
   }
   return format.empty() ? width : 0;
@@ -254,7 +261,8 @@ std::size_t scan_time(const std::string& text, const std::string& format, std::t
 }
 
 /// Removes `field` from the format, and from the text the characters there that pass `test`.
-std::string take_field(std::string& text, std::string& format, std::string_view field, bool (*test)(char)) {
+std::string take_field(std::string& text, std::string& format, std::string_view field,
+                       bool (*test)(char)) {
   const auto at = format.find(field);
   if (at == std::string::npos) return {};
   std::tm parts{};

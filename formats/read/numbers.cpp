@@ -50,7 +50,8 @@ bool take_debit_mark(std::string_view& text) {
   const auto mark = text.substr(text.size() - 2);
   const char before = text[text.size() - 3];
   // 12CR may be a code, and IDR is a currency.
-  const bool set_off = before == ' ' || (is_digit(before) && text.find_first_of(".,") != std::string_view::npos);
+  const bool set_off =
+      before == ' ' || (is_digit(before) && text.find_first_of(".,") != std::string_view::npos);
   if (!set_off || !is_in("cr dr", lower_case(mark))) return false;
   take_suffix(text, mark);
   return lower_case(mark) == "dr";

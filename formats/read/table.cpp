@@ -32,7 +32,9 @@ Index find_id_column(const Layout& layout, const TableOptions& options, bool is_
     return is_frame ? column : std::max<Index>(column, 0);
   }
   const auto& first = layout.names[0];
-  return sniff_table_ids(layout, is_named(options.label_columns, first) || (options.encoding != nullptr && options.encoding->uses(first)));
+  return sniff_table_ids(layout,
+                         is_named(options.label_columns, first) ||
+                             (options.encoding != nullptr && options.encoding->uses(first)));
 }
 
 class TableReader {

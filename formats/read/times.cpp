@@ -31,11 +31,13 @@ bool could_be_spreadsheet_days(std::span<const double> numbers) {
 double with_year_and_day_swapped(double time) {
   const std::chrono::year_month_day date{
       std::chrono::sys_days(std::chrono::days(int(std::floor(time / day_seconds))))};
-  return midnight_of(2000 + int(unsigned(date.day())), int(unsigned(date.month())), int(date.year()) % 100);
+  return midnight_of(2000 + int(unsigned(date.day())), int(unsigned(date.month())),
+                     int(date.year()) % 100);
 }
 
 /// A ledger's dates lie close together. Read with the year for the day, they scatter over decades.
-void check_place_of_year(std::span<const double> times, std::string_view column, const InputFile& file) {
+void check_place_of_year(std::span<const double> times, std::string_view column,
+                         const InputFile& file) {
   double first = HUGE_VAL;
   double last = -HUGE_VAL;
   for (const double time : times) {
@@ -50,9 +52,11 @@ void check_place_of_year(std::span<const double> times, std::string_view column,
     file.refuse("ambiguous_date", 0,
                 fmt::format("with the day first, the dates in column {} run from {:.10} to {:.10}, "
                             "and with the year first from {:.10} to {:.10}; {}",
-                            in_quotes(column), iso_time(earliest), iso_time(latest), iso_time(first), iso_time(last), remedy));
+                            in_quotes(column), iso_time(earliest), iso_time(latest),
+                            iso_time(first), iso_time(last), remedy));
   }
-  if (last - first > latest - earliest + day_seconds || std::abs(first - earliest) < day_seconds) return;
+  if (last - first > latest - earliest + day_seconds || std::abs(first - earliest) < day_seconds)
+    return;
   file.warn("date_order_assumed",
             fmt::format("took the dates in column {} to start with the day, as in {:.10}, though "
                         "they could start with the year; to be sure, {}",
@@ -106,7 +110,8 @@ double TimeReader::read_date(std::string_view text, Place place) {
   std::string spelt;
   if (notation_.clock_digits > 0) {
     const auto clock = text.rfind(' ') + 1;
-    spelt = std::string(text.substr(0, clock)) + spelt_clock(text.substr(clock), notation_.clock_digits);
+    spelt = std::string(text.substr(0, clock)) +
+            spelt_clock(text.substr(clock), notation_.clock_digits);
     text = spelt;
   }
   if (kind_ == Kind::unknown && is_number(text)) {
@@ -134,11 +139,13 @@ std::string TimeReader::fault(std::string_view text) const {
     return fmt::format("does not have the {} first, as the other dates do (see --date-order)",
                        first_part(order_.choice()));
   }
-  if (!std::isnan(parse_date(text, DateOrder::year_first).reading.first) && notation_.order == DateOrder::unknown) {
+  if (!std::isnan(parse_date(text, DateOrder::year_first).reading.first) &&
+      notation_.order == DateOrder::unknown) {
     return "could start with the year or the day (see --date-order)";
   }
   return is_number(text) ? "is a number, while the times above it are dates"
-                         : "is not a time such as 2024-03-14 10:20:30, 14 Mar 2024 or a number (--time-format reads other forms)";
+                         : "is not a time such as 2024-03-14 10:20:30, 14 Mar 2024 or a number "
+                           "(--time-format reads other forms)";
 }
 
 bool TimeReader::finish(std::span<double> values, std::string_view column, char separator,
@@ -150,12 +157,16 @@ bool TimeReader::finish(std::span<double> values, std::string_view column, char 
                             in_quotes(order_.doubted.text), in_quotes(column)));
   }
   order_.correct(values);
-  if (short_years_ && !values.empty() && notation_.order == DateOrder::unknown && order_.choice() == DateOrder::day_first) {
+  if (short_years_ && !values.empty() && notation_.order == DateOrder::unknown &&
+      order_.choice() == DateOrder::day_first) {
     check_place_of_year(values, column, file);
   }
   notation_.order = order_.choice();
   if (kind_ == Kind::dates) {
-    file.report.dialect.emplace_back("times", notation_.order == DateOrder::unknown ? "dates" : fmt::format("dates, {} first", first_part(notation_.order)));
+    file.report.dialect.emplace_back(
+        "times", notation_.order == DateOrder::unknown
+                     ? "dates"
+                     : fmt::format("dates, {} first", first_part(notation_.order)));
     return true;
   }
   numbers_.finish(values, separator, file);
@@ -179,7 +190,11 @@ bool TimeReader::finish(std::span<double> values, std::string_view column, char 
     for (double& value : values) value = time_from(value, unit);
   }
   if (std::ranges::any_of(values, [](double time) { return std::isnan(time); })) {
-    file.refuse("mixed_time_units", 0, fmt::format("column {} should hold dates such as 20240314, but has other numbers too; mend them", in_quotes(column)));
+    file.refuse(
+        "mixed_time_units", 0,
+        fmt::format(
+            "column {} should hold dates such as 20240314, but has other numbers too; mend them",
+            in_quotes(column)));
   }
   // Zero is a common stand-in for no time; other strays are a factor of 1,000 away.
   const auto stray = [](double time) { return time >= 3e11 || (time >= 3e5 && time < 5e6); };

@@ -15,7 +15,10 @@ namespace graphad {
 class TimeReader {
  public:
   TimeReader(TimeNotation notation, DecimalMark decimal)
-      : numbers_(decimal), order_(notation.order), notation_(std::move(notation)), unit_given_(notation_.unit != TimeUnit::unknown) {}
+      : numbers_(decimal),
+        order_(notation.order),
+        notation_(std::move(notation)),
+        unit_given_(notation_.unit != TimeUnit::unknown) {}
   explicit TimeReader(const ReadOptions& options)
       : TimeReader({options.time_format, options.date_order}, options.decimal) {}
 

@@ -39,7 +39,12 @@ void XmlReader::guarded(void* self, const Work& work) noexcept {
 
 void XmlReader::set_handlers() {
   XML_SetUserData(parser_, this);
-  XML_SetUnknownEncodingHandler(parser_, [](void*, const char* name, XML_Encoding* info) { return int(fill_byte_map(name, info->map)); }, nullptr);
+  XML_SetUnknownEncodingHandler(
+      parser_,
+      [](void*, const char* name, XML_Encoding* info) {
+        return int(fill_byte_map(name, info->map));
+      },
+      nullptr);
   XML_SetElementHandler(
       parser_,
       [](void* self, const char* name, const char** attributes) {

@@ -81,9 +81,10 @@ Index require_column(const Names& names, std::string_view wanted, std::string_vi
                      const InputFile& file) {
   const auto column = find_column(names, wanted);
   if (column >= 0) return column;
-  file.refuse("no_such_column", 0,
-              fmt::format("there is no column {} for {}; {}", in_quotes(wanted), flag,
-                          names.empty() ? "the file has none" : "choose from " + listed_columns(names)));
+  file.refuse(
+      "no_such_column", 0,
+      fmt::format("there is no column {} for {}; {}", in_quotes(wanted), flag,
+                  names.empty() ? "the file has none" : "choose from " + listed_columns(names)));
 }
 
 Index id_column_of(const Names& names) {

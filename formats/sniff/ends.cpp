@@ -40,7 +40,10 @@ int score_of_names(const EndName& source, const EndName& target) {
   const auto* relation = std::ranges::find_if(relations, [&](const Relation& known) {
     return known.source == source.party && known.target == target.party;
   });
-  if (relation == relations.end()) return 0;
+  // A table of customers with a column "target" is no file of payments.
+  const bool of_table =
+      source.party == Party::holder && target.ambiguous && is_in("target end", target.noun);
+  if (relation == relations.end() || of_table) return 0;
   int score = relation->score - source.penalty - target.penalty;
   if ((source.pairings & target.pairings) != 0) {
     score += 10;
@@ -115,7 +118,8 @@ void add_paired_names(const Sniffing& sniffing, Contest& contest) {
     const auto target = by_name.find(second);
     if (source == by_name.end() || target == by_name.end()) continue;
     const int values = score_of_values(sniffing, {source->second}, {target->second});
-    contest.candidates.push_back({{source->second, target->second}, double(paired_names_score + values)});
+    contest.candidates.push_back(
+        {{source->second, target->second}, double(paired_names_score + values)});
     return;
   }
 }
@@ -151,15 +155,17 @@ std::string neo4j_space_of(const std::string& name) {
 void choose_ends(Sniffing& sniffing) {
   if (!sniffing.is_open(Role::source) && !sniffing.is_open(Role::target)) return;
   const auto& layout = sniffing.layout;
-  Contest contest{"source and target", {"--source", "--target"}, close_pair_margin,
-                  [&](const auto& one, const auto& other) { return are_the_same_ends(layout, one, other); }};
+  Contest contest{
+      "source and target",
+      {"--source", "--target"},
+      close_pair_margin,
+      [&](const auto& one, const auto& other) { return are_the_same_ends(layout, one, other); }};
   const auto targets = columns_for(Role::target, sniffing);
   for (const auto& source : columns_for(Role::source, sniffing)) {
     for (const auto& target : targets) {
       const int by_name = score_of_names(source.name, target.name);
       if (by_name < least_pair_score) continue;
       const int score = by_name + score_of_values(sniffing, source, target);
-      // A table of customers with a column "target" is no file of payments.
       if (by_name < paired_names_score && score < least_pair_score) continue;
       contest.candidates.push_back({{source.column, target.column}, double(score)});
     }
@@ -174,7 +180,8 @@ void choose_ends(Sniffing& sniffing) {
     const Index column = pair[std::size_t(role)];
     sniffing[role] = {column};
     const auto name = end_name_of(layout.names[column]);
-    strange = strange || (name.penalty >= strange_word_penalty && !is_role_name(layout.names[column]));
+    strange =
+        strange || (name.penalty >= strange_word_penalty && !is_role_name(layout.names[column]));
   }
   if (!strange) return;
   sniffing.file.warn("roles_assumed",
@@ -198,7 +205,7 @@ void find_id_spaces(Sniffing& sniffing) {
     const auto name = end_name_of(layout.names[ends[end]]);
     const auto other = end_name_of(layout.names[ends[1 - end]]).party;
     const auto& values = sniffing.profiles[ends[end]];
-    if (name.party == Party::merchant && other == Party::holder && values.mostly(values.digits) &&
+    if (name.party == Party::merchant && other != Party::merchant && values.mostly(values.digits) &&
         !is_in("account iban", name.identifier)) {
       schema.prefixes[end] = name.noun + '_';
       schema.prefixes_if_shared = true;

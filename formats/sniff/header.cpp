@@ -14,7 +14,8 @@ bool has_digit(std::string_view cell) { return std::ranges::any_of(cell, is_digi
 bool is_figure(std::string_view cell) { return is_number(cell) || is_date(cell); }
 bool is_worded(const SampleRow& row) { return std::ranges::none_of(row.cells, is_figure); }
 bool is_known_name(std::string_view cell) {
-  return !plain_name(cell).empty() && (is_id_name(cell) || is_label_name(cell) || is_role_name(cell));
+  return !plain_name(cell).empty() &&
+         (is_id_name(cell) || is_label_name(cell) || is_role_name(cell));
 }
 
 /// The first row that is about as full as the table's; `candidates` if there is none.
@@ -150,7 +151,8 @@ bool is_header(const SampleRow& top, const Layout& below, const Expected& expect
 Names header_in_comments(const Layout& layout, Index width) {
   if (layout.comments.empty()) return {};
   constexpr std::string_view zeek_mark = "#fields\t";
-  const auto of_zeek = std::ranges::find_if(layout.comments, [&](const auto& line) { return line.starts_with(zeek_mark); });
+  const auto of_zeek = std::ranges::find_if(
+      layout.comments, [&](const auto& line) { return line.starts_with(zeek_mark); });
   const bool marked = of_zeek != layout.comments.end();
   const auto line = marked ? of_zeek->substr(zeek_mark.size()) : layout.comments.back().substr(1);
   const SeparatorTrial trial(line, layout.separator, 1);

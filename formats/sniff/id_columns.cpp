@@ -7,7 +7,9 @@
 namespace graphad {
 namespace {
 
-Index id_column_by_name(const Layout& layout) { return layout.has_header ? id_column_of(layout.names) : -1; }
+Index id_column_by_name(const Layout& layout) {
+  return layout.has_header ? id_column_of(layout.names) : -1;
+}
 
 bool sample_is_distinct(const Layout& layout, Index column) {
   std::set<std::string_view> seen;
@@ -41,12 +43,14 @@ Index column_of_known_ids(const Layout& layout, const IdTable& ids) {
 
 Index sniff_node_ids(const Layout& layout, const IdTable& nodes) {
   const auto has_nodes = [&](Index column) {
-    return std::ranges::any_of(layout.sample, [&](const Names& row) { return nodes.find(row[column]) >= 0; });
+    return std::ranges::any_of(layout.sample,
+                               [&](const Names& row) { return nodes.find(row[column]) >= 0; });
   };
   const auto named = id_column_by_name(layout);
   if (named >= 0 && has_nodes(named)) return named;
   for (Index column = 0; column < layout.width(); ++column) {
-    const bool may_be_id = column == 0 || !layout.mostly(column, is_number) || is_id_name(layout.names[column]);
+    const bool may_be_id =
+        column == 0 || !layout.mostly(column, is_number) || is_id_name(layout.names[column]);
     if (may_be_id && has_nodes(column) && sample_is_distinct(layout, column)) return column;
   }
   return named;
@@ -54,8 +58,11 @@ Index sniff_node_ids(const Layout& layout, const IdTable& nodes) {
 
 Index sniff_table_ids(const Layout& layout, bool first_is_taken) {
   const auto named = id_column_by_name(layout);
-  if (named >= 0 && (plain_name(layout.names[named]) == "id" || sample_is_distinct(layout, named))) return named;
-  if (first_is_taken || layout.width() < 2 || layout.sample.empty() || !sample_is_distinct(layout, 0)) return -1;
+  if (named >= 0 && (plain_name(layout.names[named]) == "id" || sample_is_distinct(layout, named)))
+    return named;
+  if (first_is_taken || layout.width() < 2 || layout.sample.empty() ||
+      !sample_is_distinct(layout, 0))
+    return -1;
   const auto is_quantity = [](std::string_view cell) {
     return is_number(cell) || is_in("true false yes no", lower_case(cell));
   };
@@ -64,7 +71,8 @@ Index sniff_table_ids(const Layout& layout, bool first_is_taken) {
 
 Index sniff_list_ids(const Layout& layout, const IdTable* ids) {
   auto column = id_column_by_name(layout);
-  if (column < 0) column = layout.has_header && ids != nullptr ? column_of_known_ids(layout, *ids) : 0;
+  if (column < 0)
+    column = layout.has_header && ids != nullptr ? column_of_known_ids(layout, *ids) : 0;
   // Past the row numbers that pandas and R put first.
   const auto& names = layout.names;
   return column == 0 && names.size() > 2 && names[0].empty() && is_id_name(names[1]) ? 1 : column;

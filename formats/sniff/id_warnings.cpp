@@ -9,13 +9,15 @@ namespace {
 
 bool means_no_account(std::string_view id) {
   if (is_digit(id[0]) || id.starts_with("0x")) {
-    return id.size() >= 4 && id.find_first_not_of('0', id[1] == 'x' ? 2 : 0) == std::string_view::npos;
+    return id.size() >= 4 &&
+           id.find_first_not_of('0', id[1] == 'x' ? 2 : 0) == std::string_view::npos;
   }
   if (id.size() > 14 || is_digit(id.back())) return false;
   return means_missing(id) ||
-         is_in("cash atm external outside undefined empty blank notavailable notprovided "
-               "notapplicable unspecified anonymous coinbase",
-               plain_name(id));
+         is_in(
+             "cash atm external outside undefined empty blank notavailable notprovided "
+             "notapplicable unspecified anonymous coinbase",
+             plain_name(id));
 }
 
 void warn_of_placeholder_ids(const EdgeList& edges, Monitor& monitor) {
@@ -39,9 +41,12 @@ void warn_of_placeholder_ids(const EdgeList& edges, Monitor& monitor) {
     } else if (links_without > with_it) {
       remedy = "list it in a file for --ignore";
     }
-    monitor.warn("placeholder_id",
-                 fmt::format("took {} for one account, with {} of the {}; if it stands for cash or for no account, {}",
-                             shown, with_it, counted(edges.size(), edges.has_payments() ? "payment" : "edge"), remedy));
+    monitor.warn(
+        "placeholder_id",
+        fmt::format("took {} for one account, with {} of the {}; if it stands for cash or for no "
+                    "account, {}",
+                    shown, with_it,
+                    counted(edges.size(), edges.has_payments() ? "payment" : "edge"), remedy));
   }
 }
 
@@ -53,8 +58,9 @@ void warn_of_ids_taken_for_numbers(const IdTable& ids, Monitor& monitor) {
       if (looks_so(ids[i]) && count++ == 0) example = ids[i];
     }
     if (count == 0) return;
-    monitor.warn("ids_damaged", fmt::format("kept {} such as {}, {}; export ids as text, in one form",
-                                            counted(count, "id"), in_quotes(example), how));
+    monitor.warn("ids_damaged",
+                 fmt::format("kept {} such as {}, {}; export ids as text, in one form",
+                             counted(count, "id"), in_quotes(example), how));
   };
   warn("which a spreadsheet may have rounded", [](std::string_view id) {
     return id.size() > 4 && id.substr(id.size() - 4, 2) == "E+" && is_number(id);
@@ -75,7 +81,8 @@ std::string_view plain_spelling(std::string_view id, std::string& buffer) {
   for (std::size_t at = 0; at < id.size(); ++at) {
     const auto byte = static_cast<unsigned char>(id[at]);
     const bool two_bytes = (byte & 0xE0U) == 0xC0 && at + 1 < id.size();
-    const unsigned code = two_bytes ? ((byte & 0x1FU) << 6U) | (static_cast<unsigned char>(id[at + 1]) & 0x3FU) : 0;
+    const unsigned code =
+        two_bytes ? ((byte & 0x1FU) << 6U) | (static_cast<unsigned char>(id[at + 1]) & 0x3FU) : 0;
     if (code == 0xA0 || (code >= 0x300 && code < 0x370)) {  // A hard space, or an accent alone.
       ++at;
     } else if (code >= 0xC0 && code < 0x180 && base_letters[code - 0xC0] != '?') {
@@ -100,10 +107,11 @@ void warn_of_ids_spelt_twice(const IdTable& ids, Monitor& monitor) {
         if (count++ == 0) example = {first, later};
       });
   if (count == 0) return;
-  monitor.warn("ids_alike",
-               fmt::format("kept apart {} that only case, spaces, accents or leading zeros tell "
-                           "from another, such as {} and {}; if they are one, export ids in one form",
-                           counted(count, "id"), in_quotes(ids[example[0]]), in_quotes(ids[example[1]])));
+  monitor.warn(
+      "ids_alike",
+      fmt::format("kept apart {} that only case, spaces, accents or leading zeros tell "
+                  "from another, such as {} and {}; if they are one, export ids in one form",
+                  counted(count, "id"), in_quotes(ids[example[0]]), in_quotes(ids[example[1]])));
 }
 
 }  // namespace

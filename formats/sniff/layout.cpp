@@ -4,10 +4,10 @@
 
 #include <unordered_map>
 
-#include "formats/source/records.hpp"
 #include "formats/read/text.hpp"
 #include "formats/sniff/header.hpp"
 #include "formats/sniff/preamble.hpp"
+#include "formats/source/records.hpp"
 
 namespace graphad {
 namespace {
@@ -68,18 +68,20 @@ SeparatorTrial find_separator(std::string_view head, char named, const Layout& l
   if (trial.rows.empty()) refuse_unsplit(head, layout.first_line, file);
   // The flag is for all the files of a run, and may have been meant for another.
   if (told != 0 && trial.separator != told && trial.width > 1) {
-    file.warn("separator_unused",
-              fmt::format("--separator {} does not cut its rows, so they were cut at {}",
-                          in_quotes(separator_name(told)), in_quotes(separator_name(trial.separator))));
+    file.warn(
+        "separator_unused",
+        fmt::format("--separator {} does not cut its rows, so they were cut at {}",
+                    in_quotes(separator_name(told)), in_quotes(separator_name(trial.separator))));
   }
   return trial;
 }
 
 /// R writes no name for its column of row numbers.
 bool has_row_names(const SampleRow& header, SampleRows data) {
-  return !data.empty() && data[0].cells[0] == "1" && std::ranges::all_of(data, [&](const SampleRow& row) {
-    return row.cells.size() == header.cells.size() + 1 && is_filled(row.cells.back());
-  });
+  return !data.empty() && data[0].cells[0] == "1" &&
+         std::ranges::all_of(data, [&](const SampleRow& row) {
+           return row.cells.size() == header.cells.size() + 1 && is_filled(row.cells.back());
+         });
 }
 
 /// Sets the header, if there is one, and returns the rows of data.

@@ -11,7 +11,8 @@ namespace graphad {
 namespace {
 
 constexpr std::string_view status_words = "status state result outcome response sts";
-constexpr std::string_view success_words = "success successful succeeded approved receipt txreceipt";
+constexpr std::string_view success_words =
+    "success successful succeeded approved authorized authorised receipt txreceipt";
 constexpr std::string_view failure_words =
     "failed fail failure declined decline denied rejected reject rjct refused reverted reversed "
     "cancelled canceled voided void error errors err errcode iserror returned expired aborted "
@@ -26,10 +27,10 @@ bool mentions(std::string_view text, std::string_view words) {
 
 std::string place_of(const EdgeList& edges, Index payment) {
   const auto origin = edges.origins.of_payment(payment);
-  return fmt::format("{}:{}", origin.file, origin.line);
+  return fmt::format("{}:{}", origin.file == "-" ? "standard input" : origin.file, origin.line);
 }
 
-/// In quotes, the name of the first column in this role; empty if there is none.
+/// The name of the first column in this role; empty if there is none.
 std::string column_in(Role role, const EdgeList& edges) {
   if (!edges.schema || edges.schema->columns[role].empty()) return {};
   return edges.schema->names[edges.schema->columns[role][0]];
@@ -61,7 +62,8 @@ Failures failures_in(const TableColumn& column, bool of_chain) {
     const bool truths = std::ranges::none_of(numbers, [](double n) { return n < 0 || n > 1; });
     if (!truths || (!of_errors && !of_success && !of_chain)) return {};
     const char* failed = of_errors ? "1" : "0";
-    return {std::ranges::count(numbers, of_errors ? 1.0 : 0.0), failed, fmt::format("!={}", failed)};
+    return {std::ranges::count(numbers, of_errors ? 1.0 : 0.0), failed,
+            fmt::format("!={}", failed)};
   }
   Failures found;
   const auto rows = rows_by_value(column.categories);
@@ -69,9 +71,11 @@ Failures failures_in(const TableColumn& column, bool of_chain) {
   bool by_blank = of_errors;  // A column of errors is blank where there is none.
   for (Index code = 0; code < values.size(); ++code) {
     const auto word = lower_case(values[code]);
-    const bool no = is_in("false no n f 0 none ok", word);
-    by_blank = by_blank && !no;
-    if (rows[code] == 0 || !(of_errors ? !no : (of_success && no && word != "ok") || mentions(word, failure_words))) continue;
+    const bool no = is_in("false no n f 0", word);
+    const bool no_error = no || is_in("00 000 none ok", word) || is_in(success_words, word);
+    by_blank = by_blank && !no_error;
+    const bool failed = of_errors ? !no_error : (of_success && no) || mentions(word, failure_words);
+    if (rows[code] == 0 || !failed) continue;
     if (found.rows == 0) found.example = values[code];
     found.test.append(found.rows == 0 ? "!=" : ",").append(values[code]);
     found.rows += rows[code];
@@ -85,13 +89,16 @@ void warn_of_failed_payments(const EdgeList& edges, Monitor& monitor) {
   for (const auto& column : edges.columns) {
     const auto found = failures_in(column, of_chain);
     if (found.rows == 0) continue;
-    const auto remedy = 2 * found.rows <= edges.size()
-                            ? fmt::format("--where {} leaves them out", in_quotes(column.name + found.test, 400))
-                            : "these are most of the rows, so check what was exported";
-    return monitor.warn("failed_payments",
-                        fmt::format("counted as money moved {} of {} that column {} marks as failed, as with {}; {}",
-                                    found.rows, counted(edges.size(), "payment"), in_quotes(column.name),
-                                    in_quotes(found.example), remedy));
+    const auto remedy =
+        2 * found.rows <= edges.size()
+            ? fmt::format("--where {} leaves them out", in_quotes(column.name + found.test, 400))
+            : "these are most of the rows, so check what was exported";
+    return monitor.warn(
+        "failed_payments",
+        fmt::format(
+            "counted as money moved {} of {} that column {} marks as failed, as with {}; {}",
+            found.rows, counted(edges.size(), "payment"), in_quotes(column.name),
+            in_quotes(found.example), remedy));
   }
 }
 
@@ -115,19 +122,26 @@ void warn_of_repeated_ids(const EdgeList& edges, Monitor& monitor) {
   Repeats others;
   const auto id_of = [&](Index payment) { return edges.origins.of_payment(payment).id; };
   for_each_repeat(edges.size(), id_of, [&](Index first, Index later) {
-    const auto same = [&](const auto& values) { return values.empty() || values[first] == values[later]; };
-    auto& repeats = same(edges.source) && same(edges.target) && same(edges.amount) && same(edges.time) ? copies : others;
+    const auto same = [&](const auto& values) {
+      return values.empty() || values[first] == values[later];
+    };
+    auto& repeats =
+        same(edges.source) && same(edges.target) && same(edges.amount) && same(edges.time) ? copies
+                                                                                           : others;
     if (repeats.count++ == 0) repeats = {1, first, later};
   });
   const auto warn = [&](const Repeats& repeats, const char* what, const char* remedy) {
     if (repeats.count == 0) return;
-    monitor.warn("payment_id_repeated",
-                 fmt::format("{} {}, such as {} at {} and {}; {}", counted(repeats.count, "payment"), what,
-                             in_quotes(id_of(repeats.first)), place_of(edges, repeats.first),
-                             place_of(edges, repeats.later), remedy));
+    monitor.warn(
+        "payment_id_repeated",
+        fmt::format("{} {}, such as {} at {} and {}; {}", counted(repeats.count, "payment"), what,
+                    in_quotes(id_of(repeats.first)), place_of(edges, repeats.first),
+                    place_of(edges, repeats.later), remedy));
   };
-  warn(copies, "counted again under the same id", "remove the copies, or export periods that do not overlap");
-  warn(others, "with the id of a different one", "if the column is not of ids, pass --edge-id COLUMN or --edge-id none");
+  warn(copies, "counted again under the same id",
+       "remove the copies, or export periods that do not overlap");
+  warn(others, "with the id of a different one",
+       "if the column is not of ids, pass --edge-id COLUMN or --edge-id none");
 }
 
 void warn_of_mixed_currencies(const EdgeList& edges, Monitor& monitor) {
@@ -150,12 +164,13 @@ void warn_of_mixed_currencies(const EdgeList& edges, Monitor& monitor) {
   const bool is_most = !column.empty() && 2 * payments[commonest] > edges.size();
   monitor.warn(
       "mixed_currencies",
-      fmt::format("amounts in {} currencies ({}){} are compared as they are; --rates FILE converts them{}",
-                  names.size(), in_quotes(names), column.empty() ? "" : " of column " + in_quotes(column),
-                  is_most ? fmt::format(", or --where {} keeps {} of the {}",
-                                        in_quotes(fmt::format("{}={}", column, names[commonest]), 400),
-                                        payments[commonest], counted(edges.size(), "payment"))
-                          : ""));
+      fmt::format(
+          "amounts in {} currencies ({}){} are compared as they are; --rates FILE converts them{}",
+          names.size(), in_quotes(names), column.empty() ? "" : " of column " + in_quotes(column),
+          is_most ? fmt::format(", or --where {} keeps {} of the {}",
+                                in_quotes(fmt::format("{}={}", column, names[commonest]), 400),
+                                payments[commonest], counted(edges.size(), "payment"))
+                  : ""));
 }
 
 void warn_of_negative_amounts(const EdgeList& edges, Monitor& monitor) {
@@ -165,11 +180,18 @@ void warn_of_negative_amounts(const EdgeList& edges, Monitor& monitor) {
   if (count == 0) return;
   const auto first = std::ranges::find_if(amounts, is_negative) - amounts.begin();
   const auto column = column_in(Role::amount, edges);
-  const bool of_account = !column.empty() && end_name_of(column_in(Role::source, edges)).party != Party::sender;
-  monitor.warn("negative_amounts",
-               fmt::format("kept {} with a negative amount, such as {} at {}{}", counted(count, "edge"),
-                           amounts[first], place_of(edges, first),
-                           of_account ? fmt::format("; if this is a statement, with money out below 0, pass --side {}", in_quotes(column)) : ""));
+  const bool of_account = !column.empty() &&
+                          end_name_of(column_in(Role::source, edges)).party != Party::sender &&
+                          end_name_of(column_in(Role::target, edges)).party != Party::merchant;
+  monitor.warn(
+      "negative_amounts",
+      fmt::format(
+          "kept {} with a negative amount, such as {} at {}{}", counted(count, "edge"),
+          amounts[first], place_of(edges, first),
+          of_account
+              ? fmt::format("; if this is a statement, with money out below 0, pass --side {}",
+                            in_quotes(column))
+              : ""));
 }
 
 void warn_of_far_off_times(const EdgeList& edges, Monitor& monitor) {
@@ -185,13 +207,19 @@ void warn_of_far_off_times(const EdgeList& edges, Monitor& monitor) {
     earliest = std::min(earliest, time);
     latest = std::max(latest, time);
   }
-  const auto shown = [&](double time) { return edges.dated ? iso_time(time).substr(0, 10) : fmt::format("{}", time); };
+  const auto shown = [&](double time) {
+    return edges.dated ? iso_time(time).substr(0, 10) : fmt::format("{}", time);
+  };
   const auto first = std::ranges::find_if(times, is_far_off) - times.begin();
-  monitor.warn(
-      "far_off_times",
-      fmt::format("kept {} with a time far from the rest, such as {} at {}, and took the period to be {} to {}; mend the times{}",
-                  counted(count, "payment"), shown(times[first]), place_of(edges, first), shown(earliest), shown(latest),
-                  4 * count <= edges.size() ? fmt::format(", or leave them out with --since {} --until {}", shown(earliest), shown(latest)) : ""));
+  monitor.warn("far_off_times",
+               fmt::format("kept {} with a time far from the rest, such as {} at {}, and took the "
+                           "period to be {} to {}; mend the times{}",
+                           counted(count, "payment"), shown(times[first]), place_of(edges, first),
+                           shown(earliest), shown(latest),
+                           4 * count <= edges.size()
+                               ? fmt::format(", or leave them out with --since {} --until {}",
+                                             shown(earliest), shown(latest))
+                               : ""));
 }
 
 }  // namespace
@@ -211,12 +239,14 @@ void warn_of_telling_names(const TableEncoding& features, const Names& kept, Mon
   for (const auto& column : features.columns()) {
     const auto name = lower_case(column.name);
     if (std::ranges::count(kept, name, lower_case) > 0) continue;
-    if (name.find("fraud") != std::string::npos || mentions(column.name, telling_words)) telling.push_back(column.name);
+    if (name.find("fraud") != std::string::npos || mentions(column.name, telling_words))
+      telling.push_back(column.name);
   }
   if (telling.empty()) return;
-  monitor.warn("column_may_leak",
-               fmt::format("used {} whose name sounds like the label: {}; if it is filled in after a verdict, pass --drop {}",
-                           counted(std::ssize(telling), "column"), in_quotes(telling), in_quotes(telling[0])));
+  monitor.warn("column_may_leak", fmt::format("used {} whose name sounds like the label: {}; if it "
+                                              "is filled in after a verdict, pass --drop {}",
+                                              counted(std::ssize(telling), "column"),
+                                              in_quotes(telling), in_quotes(telling[0])));
 }
 
 }  // namespace graphad

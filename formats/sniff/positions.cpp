@@ -42,26 +42,38 @@ std::vector<Index> columns_in_use(const Sniffing& sniffing) {
   auto free = sniffing.free_columns();
   std::erase_if(free, [&](Index column) {
     return layout.has_header ? layout.names[column].empty()
-                             : !layout.sample.empty() && sniffing.profiles[column].blank == std::ssize(layout.sample);
+                             : !layout.sample.empty() &&
+                                   sniffing.profiles[column].blank == std::ssize(layout.sample);
   });
   return free;
 }
 
 /// Whether the ends that are lacking can only be the first of the `free` columns.
-bool positions_tell(const Layout& layout, const std::vector<Index>& free, std::size_t lacking) {
+bool positions_tell(const Sniffing& sniffing, const std::vector<Index>& free, std::size_t lacking) {
+  const auto& layout = sniffing.layout;
   if (free.size() < lacking) return false;
   if (!layout.has_header) return free.size() <= lacking + 2;
-  const bool one_is_named = std::ranges::any_of(free, [&](Index column) {
+  if (lacking < 2 || free.size() > 3) return false;
+  const auto is_named_end = [&](Index column) {
     const auto name = end_name_of(layout.names[column]);
-    return (name.party == Party::sender || name.party == Party::receiver) && name.penalty < strange_word_penalty;
-  });
-  return lacking == 2 && free.size() <= 3 && !one_is_named;
+    const bool has_direction = name.party == Party::sender || name.party == Party::receiver;
+    return name.penalty < strange_word_penalty &&
+           (has_direction || (column > free[1] && name.party != Party::none));
+  };
+  const auto holds_no_ids = [&](Index column) {
+    const auto& values = sniffing.profiles[column];
+    return values.mostly(values.fractions + values.dates) ||
+           fit_of_name(Role::amount, layout.names[column]) == name_fit::contrary;
+  };
+  return std::ranges::none_of(free, is_named_end) && !holds_no_ids(free[0]) &&
+         !holds_no_ids(free[1]);
 }
 
 void take_amount_or_time(Sniffing& sniffing, Index column) {
   const auto& layout = sniffing.layout;
   const auto& values = sniffing.profiles[column];
-  const bool dated = values.mostly(values.dates) || (!layout.has_header && holds_unix_times(sniffing, column));
+  const bool dated =
+      values.mostly(values.dates) || (!layout.has_header && holds_unix_times(sniffing, column));
   const bool numeric = values.mostly(values.numbers) && !is_label_name(layout.names[column]);
   const auto role = dated || !sniffing[Role::amount].empty() ? Role::time : Role::amount;
   const bool fits = dated || (numeric && (role == Role::amount || !layout.has_header));
@@ -116,7 +128,8 @@ void match_known_layout(Sniffing& sniffing) {
       if (sniffing.is_open(role)) sniffing[role] = found[role];
     }
     sniffing.schema.columns.layout = known.name;
-    if (!known.other_target.empty()) sniffing.schema.columns.other_target = position(known.other_target);
+    if (!known.other_target.empty())
+      sniffing.schema.columns.other_target = position(known.other_target);
     return;
   }
 }
@@ -124,15 +137,17 @@ void match_known_layout(Sniffing& sniffing) {
 /// Without known names, the columns are: source, target, then an amount, a time or both.
 void fall_back_on_positions(Sniffing& sniffing) {
   const auto& layout = sniffing.layout;
-  const auto lacking = std::size_t(sniffing[Role::source].empty()) + std::size_t(sniffing[Role::target].empty());
+  const auto lacking =
+      std::size_t(sniffing[Role::source].empty()) + std::size_t(sniffing[Role::target].empty());
   if (lacking == 0) return;
   const auto free = columns_in_use(sniffing);
-  if (!positions_tell(layout, free, lacking)) {
+  if (!positions_tell(sniffing, free, lacking)) {
     sniffing.file.refuse(
         "no_endpoints", 0,
-        fmt::format("cannot tell which columns hold the source and the target of an edge, among {}; "
-                    "name them with --source and --target, or read a table of features with --table",
-                    listed_columns(layout.names)));
+        fmt::format(
+            "cannot tell which columns hold the source and the target of an edge, among {}; "
+            "name them with --source and --target, or read a table of features with --table",
+            listed_columns(layout.names)));
   }
   auto next = free.begin();
   for (const auto role : {Role::source, Role::target}) {
@@ -141,15 +156,17 @@ void fall_back_on_positions(Sniffing& sniffing) {
   for (; next != free.end(); ++next) take_amount_or_time(sniffing, *next);
 
   // Between blanks the order is a convention; elsewhere, a row may start with its own number.
-  const bool all_used = std::ranges::all_of(free, [&](Index column) { return sniffing.schema.columns.uses(column); });
+  const bool all_used =
+      std::ranges::all_of(free, [&](Index column) { return sniffing.schema.columns.uses(column); });
   if (!layout.has_header && all_used && (free.size() < 4 || layout.separator == ' ')) return;
   const auto& amount = sniffing[Role::amount];
   sniffing.file.warn(
       "roles_assumed",
-      fmt::format("took the columns {} for source and target{}; --source and --target say otherwise{}",
-                  sniffing.quoted({sniffing[Role::source][0], sniffing[Role::target][0]}),
-                  amount.empty() ? "" : fmt::format(", and {} for the amount", sniffing.quoted(amount)),
-                  layout.has_header ? ", and --header no reads their names as an edge" : ""));
+      fmt::format(
+          "took the columns {} for source and target{}; --source and --target say otherwise{}",
+          sniffing.quoted({sniffing[Role::source][0], sniffing[Role::target][0]}),
+          amount.empty() ? "" : fmt::format(", and {} for the amount", sniffing.quoted(amount)),
+          layout.has_header ? ", and --header no reads their names as an edge" : ""));
 }
 
 }  // namespace graphad

@@ -15,9 +15,12 @@ bool find_saved_columns(const Sniffing& sniffing, const Schema& saved, EdgeColum
     if (sniffing.is_told(role)) continue;
     for (const Index column : saved.columns[role]) {
       const auto& name = saved.names[column];
-      columns[role].push_back(sniffing.options.saved_by_model
-                                  ? find_column(names, name)
-                                  : require_column(names, name, fmt::format("the {} in --schema", role_names[std::size_t(role)]), sniffing.file));
+      columns[role].push_back(
+          sniffing.options.saved_by_model
+              ? find_column(names, name)
+              : require_column(names, name,
+                               fmt::format("the {} in --schema", role_names[std::size_t(role)]),
+                               sniffing.file));
     }
     if (std::ranges::count(columns[role], -1) == 0) continue;
     if (role != Role::id && role != Role::currency && role != Role::direction) return false;
@@ -38,7 +41,8 @@ bool is_recast(Role role, const Schema& schema, const Schema& saved) {
 
 DecimalMark mark_that_fits(const Sniffing& sniffing, DecimalMark saved) {
   // What another program wrote may have another mark.
-  if (sniffing.options.saved_by_model && sniffing.schema.separator != sniffing.options.saved->separator) {
+  if (sniffing.options.saved_by_model &&
+      sniffing.schema.separator != sniffing.options.saved->separator) {
     return DecimalMark::unknown;
   }
   for (const Index column : sniffing.schema.columns[Role::amount]) {
@@ -54,7 +58,8 @@ DecimalMark mark_that_fits(const Sniffing& sniffing, DecimalMark saved) {
 /// Steps may pass through numbers that look like dates, and spreadsheet days look like steps.
 bool may_be_in_unit(TimeUnit saved, TimeUnit seeming) {
   if (saved == TimeUnit::steps) return seeming == saved || seeming >= TimeUnit::digits;
-  return seeming == saved || (saved == TimeUnit::spreadsheet_days && (seeming == TimeUnit::steps || seeming == TimeUnit::unknown));
+  return seeming == saved || (saved == TimeUnit::spreadsheet_days &&
+                              (seeming == TimeUnit::steps || seeming == TimeUnit::unknown));
 }
 
 TimeNotation notation_that_fits(const Sniffing& sniffing, TimeNotation saved) {
@@ -62,7 +67,8 @@ TimeNotation notation_that_fits(const Sniffing& sniffing, TimeNotation saved) {
   if (columns.empty()) return {};
   if (sniffing.is_stored_as(columns[0], Stored::time)) return {.clock_digits = saved.clock_digits};
   if (!sniffing.options.saved_by_model) return saved;
-  if (!may_be_in_unit(saved.unit, sniffing.profiles[columns[0]].unit)) saved.unit = TimeUnit::unknown;
+  if (!may_be_in_unit(saved.unit, sniffing.profiles[columns[0]].unit))
+    saved.unit = TimeUnit::unknown;
   // A value that only a fresh look can read shows that the notation has changed.
   const bool changed = std::ranges::any_of(sniffing.layout.sample, [&](const Names& row) {
     auto text = row[columns[0]];
@@ -86,10 +92,11 @@ bool replay_saved(Sniffing& sniffing) {
   }
   auto columns = schema.columns;
   if (!find_saved_columns(sniffing, saved, columns)) {
-    sniffing.file.warn("schema_differs",
-                       fmt::format("lacks some of the columns that the model was fitted on ({}), so "
-                                   "their roles were found anew; `graphad inspect` shows them",
-                                   in_quotes(saved.names)));
+    sniffing.file.warn(
+        "schema_differs",
+        fmt::format("lacks some of the columns that the model was fitted on ({}), so "
+                    "their roles were found anew; `graphad inspect` shows them",
+                    in_quotes(saved.names)));
     return false;
   }
   schema.columns = std::move(columns);
@@ -98,14 +105,16 @@ bool replay_saved(Sniffing& sniffing) {
   schema.words_in = saved.words_in;
   schema.words_out = saved.words_out;
   const bool other_amount = is_recast(Role::amount, schema, saved) && saved.flow >= Flow::by_sign;
-  if (other_amount || is_recast(Role::side, schema, saved) || (sniffing.is_told(Role::side) && saved.flow != Flow::by_side)) {
+  if (other_amount || is_recast(Role::side, schema, saved) ||
+      (sniffing.is_told(Role::side) && saved.flow != Flow::by_side)) {
     find_flow(sniffing);
   }
   schema.prefixes = saved.prefixes;
   schema.prefixes_if_shared = saved.prefixes_if_shared;
   schema.directed = saved.directed;
 
-  if (schema.decimal == DecimalMark::unknown) schema.decimal = mark_that_fits(sniffing, saved.decimal);
+  if (schema.decimal == DecimalMark::unknown)
+    schema.decimal = mark_that_fits(sniffing, saved.decimal);
   const bool other_times = is_recast(Role::time, schema, saved) || !schema.time.format.empty();
   if (other_times) {
     find_time_notation(sniffing);

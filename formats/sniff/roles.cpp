@@ -26,7 +26,8 @@ double score_of_misfit(double by_name) {
 double amount_score(const Sniffing& sniffing, Index column) {
   const double by_name = fit_of_name(Role::amount, sniffing.layout.names[column]);
   const auto& values = sniffing.profiles[column];
-  if (sniffing.layout.sample.empty()) return by_name >= name_fit::partial ? by_name : name_fit::none;
+  if (sniffing.layout.sample.empty())
+    return by_name >= name_fit::partial ? by_name : name_fit::none;
   return values.mostly(values.numbers) ? by_name : score_of_misfit(by_name);
 }
 
@@ -58,7 +59,8 @@ double time_score(const Sniffing& sniffing, Index column) {
 
 /// Whether two columns are nowhere further apart than `tolerance`.
 bool agree_within(double tolerance, const Layout& layout, const Candidate& one,
-                  const Candidate& other, const std::function<double(Index, std::string_view)>& read) {
+                  const Candidate& other,
+                  const std::function<double(Index, std::string_view)>& read) {
   return !layout.sample.empty() && std::ranges::all_of(layout.sample, [&](const Names& row) {
     const Index ours = one.columns[0];
     const Index theirs = other.columns[0];
@@ -94,18 +96,20 @@ void award(Role role, Sniffing& sniffing, double (*score_of)(const Sniffing&, In
   }
   sniffing[role] = {column};
   if (fit_of_name(role, sniffing.layout.names[column]) >= name_fit::partial) return;
-  sniffing.file.warn("roles_assumed",
-                     fmt::format("took column {0} for {1}, as no other fits; {2} COLUMN or {2} none "
-                                 "says otherwise",
-                                 sniffing.quoted({column}), prize, flag_of(role)));
+  sniffing.file.warn(
+      "roles_assumed",
+      fmt::format(
+          "took column {0} for {1}, though its name does not say so; {2} COLUMN or {2} none "
+          "says otherwise",
+          sniffing.quoted({column}), prize, flag_of(role)));
 }
 
 /// Columns named year, month and day, and then hour, minute and second as far as they go.
 std::vector<Index> calendar_parts(const Sniffing& sniffing) {
   const auto free = sniffing.free_columns();
   std::vector<Index> parts;
-  for (const std::string_view words :
-       {"year yr yyyy", "month mon mm", "day dd dayofmonth", "hour hr", "minute min", "second sec"}) {
+  for (const std::string_view words : {"year yr yyyy", "month mon mo mm", "day dy dd dayofmonth",
+                                       "hour hr", "minute min", "second sec"}) {
     const auto found = std::ranges::find_if(free, [&](Index column) {
       const auto& name = sniffing.layout.names[column];
       const auto terms = terms_of(name);
@@ -116,9 +120,10 @@ std::vector<Index> calendar_parts(const Sniffing& sniffing) {
     if (found == free.end()) break;
     parts.push_back(*found);
   }
-  const bool dated = parts.size() >= 3 && std::ranges::any_of(sniffing.layout.sample, [&](const Names& row) {
-    return is_date(fmt::format("{} {} {}", row[parts[0]], row[parts[1]], row[parts[2]]));
-  });
+  const bool dated =
+      parts.size() >= 3 && std::ranges::any_of(sniffing.layout.sample, [&](const Names& row) {
+        return is_date(fmt::format("{} {} {}", row[parts[0]], row[parts[1]], row[parts[2]]));
+      });
   return dated ? parts : std::vector<Index>{};
 }
 
@@ -127,8 +132,10 @@ void add_clock(Sniffing& sniffing) {
   const auto& names = sniffing.layout.names;
   auto& time = sniffing[Role::time];
   const auto date_terms = terms_of(names[time[0]]);
-  Contest contest{"the time of day", {fmt::format("--time {} --time", sniffing.quoted({time[0]}))},
-                  1, [](const auto&, const auto&) { return false; }};
+  Contest contest{"the time of day",
+                  {fmt::format("--time {} --time", sniffing.quoted({time[0]}))},
+                  1,
+                  [](const auto&, const auto&) { return false; }};
   Index unread = -1;
   for (const Index column : sniffing.free_columns()) {
     const auto& values = sniffing.profiles[column];
@@ -162,29 +169,50 @@ bool fits_lesser_role(Role role, const Sniffing& sniffing, Index column, double 
   if (by_name < name_fit::partial || sniffing.is_stored_as(column, Stored::nested)) return false;
   if (role == Role::count) return !is_blank(sniffing, column);
   if (role == Role::direction) {
-    return plain_name(layout.names[column]) != "type" || layout.mostly(column, [](std::string_view cell) {
-      return is_in("directed undirected mutual", lower_case(cell));
-    });
+    return plain_name(layout.names[column]) != "type" ||
+           layout.mostly(column, [](std::string_view cell) {
+             return is_in("directed undirected mutual", lower_case(cell));
+           });
   }
   // A token may also stand for a card, and a symbol for a share.
   const bool general = by_name > name_fit::qualified && by_name <= name_fit::general;
   if (role == Role::currency && general) {
     const bool of_chain = layout.mostly(column, is_hexadecimal_id);
-    return !sniffing.schema.columns[Role::amount].empty() && values.filled > 0 &&
+    const auto& amounts = sniffing.schema.columns[Role::amount];
+    return !amounts.empty() &&
+           std::ranges::none_of(terms_of(layout.names[amounts[0]]), is_currency_code) &&
+           values.filled > 0 &&
            (of_chain || values.distinct <= std::max<Index>(3, values.filled / 4));
   }
   return true;
+}
+
+/// As SettlementCurrency does beside SettlementAmount.
+bool starts_as_the_amount(const Sniffing& sniffing, Index column) {
+  const auto& names = sniffing.layout.names;
+  return std::ranges::any_of(sniffing.schema.columns[Role::amount], [&](Index amount) {
+    const auto terms = terms_of(names[amount]);
+    return terms.size() > 1 && terms[0] == terms_of(names[column])[0];
+  });
 }
 
 }  // namespace
 
 void choose_amount(Sniffing& sniffing) {
   if (!sniffing.is_open(Role::amount)) return;
+  // --side may name the amount, for its sign.
+  for (const Index column : sniffing[Role::side]) {
+    if (amount_score(sniffing, column) < name_fit::doubtful) continue;
+    sniffing[Role::amount] = {column};
+    return;
+  }
   const auto free = sniffing.free_columns();
-  const bool has_one = std::ranges::any_of(
-      free, [&](Index column) { return amount_score(sniffing, column) > name_fit::qualified &&
-                                       side_of_name(sniffing.layout.names[column]) == Side::none; });
-  if (!has_one || may_be_statement(sniffing)) sniffing[Role::amount] = amounts_out_and_in(sniffing, free);
+  const bool has_one = std::ranges::any_of(free, [&](Index column) {
+    return amount_score(sniffing, column) > name_fit::qualified &&
+           side_of_name(sniffing.layout.names[column]) == Side::none;
+  });
+  if (!has_one || may_be_statement(sniffing))
+    sniffing[Role::amount] = amounts_out_and_in(sniffing, free);
   if (!sniffing.is_open(Role::amount)) return;
   award(Role::amount, sniffing, amount_score, [&](const auto& one, const auto& other) {
     return agree_within(0, sniffing.layout, one, other,
@@ -195,7 +223,8 @@ void choose_amount(Sniffing& sniffing) {
 void choose_time(Sniffing& sniffing) {
   if (!sniffing.is_open(Role::time)) return;
   const bool has_dates = std::ranges::any_of(sniffing.free_columns(), [&](Index column) {
-    return sniffing.profiles[column].is_calendar() && time_score(sniffing, column) >= name_fit::partial;
+    return sniffing.profiles[column].is_calendar() &&
+           time_score(sniffing, column) >= name_fit::partial;
   });
   auto& time = sniffing[Role::time];
   if (!has_dates) time = calendar_parts(sniffing);
@@ -224,8 +253,11 @@ void choose_lesser_roles(Sniffing& sniffing) {
     double best = name_fit::none;
     for (const Index column : sniffing.free_columns()) {
       const double by_name = fit_of_name(role, sniffing.layout.names[column]);
-      if (by_name <= best || !fits_lesser_role(role, sniffing, column, by_name)) continue;
-      best = by_name;
+      if (!fits_lesser_role(role, sniffing, column, by_name)) continue;
+      const bool of_amount = role == Role::currency && starts_as_the_amount(sniffing, column);
+      const double score = by_name + (of_amount ? name_fit::usual : 0);
+      if (score <= best) continue;
+      best = score;
       sniffing[role] = {column};
     }
   }
@@ -238,7 +270,10 @@ void warn_of_unused_columns(const Sniffing& sniffing) {
     Names unused;
     for (const Index column : sniffing.free_columns()) {
       const auto& name = layout.names[column];
-      if (could_be(column) && !is_id_name(name) && !is_label_name(name)) unused.push_back(name);
+      if (could_be(column) && !is_id_name(name) && !is_label_name(name) &&
+          end_name_of(name).identifier.empty()) {
+        unused.push_back(name);
+      }
     }
     if (unused.empty()) return;
     sniffing.file.warn(
@@ -251,9 +286,10 @@ void warn_of_unused_columns(const Sniffing& sniffing) {
     const auto& values = sniffing.profiles[column];
     const auto& name = layout.names[column];
     const bool counts_time = fit_of_name(Role::time, name) > name_fit::none ||
-                             is_in("block blocknumber blockno blocknum blockheight height slot "
-                                   "round period hour week month year",
-                                   plain_name(name));
+                             is_in(
+                                 "block blocknumber blockno blocknum blockheight height slot "
+                                 "round period hour week month year",
+                                 plain_name(name));
     return values.is_calendar() || values.mostly(values.clocks) ||
            (counts_time && values.mostly(values.numbers));
   });

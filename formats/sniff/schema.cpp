@@ -23,7 +23,8 @@ Schema sniff_schema(const Layout& layout, const GraphOptions& options, const Inp
 }
 
 Schema sniff_attributes(const Names& names, const GraphOptions& options, const InputFile& file) {
-  const Layout layout{.has_header = true, .names = names, .types = std::vector(names.size(), Stored::text)};
+  const Layout layout{
+      .has_header = true, .names = names, .types = std::vector(names.size(), Stored::text)};
   auto told = options;
   told.columns[Role::source] = {names[0]};
   told.columns[Role::target] = {names[1]};

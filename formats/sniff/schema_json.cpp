@@ -59,7 +59,8 @@ struct SchemaKeys {
     for (int c = 0; c < 0x80; ++c) {
       if (c != '"' && c != '\r' && c != '\n' && separator_word(char(c)) == word) return char(c);
     }
-    refuse_config(at("separator"), "must be one ASCII character other than a quote, or tab, or space");
+    refuse_config(at("separator"),
+                  "must be one ASCII character other than a quote, or tab, or space");
   }
 };
 
@@ -92,7 +93,8 @@ void require_whole(const Schema& schema, const std::string& place) {
           "the flow by-side needs one side column, and other flows none");
   require(schema.flow != Flow::by_side || !schema.words_in.empty() || !schema.words_out.empty(),
           "the flow by-side needs words_in and words_out");
-  require(schema.flow != Flow::by_sign || !columns[Role::amount].empty(), "the flow by-sign needs an amount");
+  require(schema.flow != Flow::by_sign || !columns[Role::amount].empty(),
+          "the flow by-sign needs an amount");
   require(schema.flow != Flow::by_column || columns[Role::amount].size() == 2,
           "the flow by-column needs two amounts: money out, then money in");
 }
@@ -109,11 +111,14 @@ std::string schema_in_words(const Schema& schema) {
     return list;
   };
   const bool paid = !columns[Role::amount].empty() || !columns[Role::time].empty();
-  auto line = schema.flow >= Flow::by_side
-                  ? fmt::format("a statement of {} with {}", quoted(Role::source), quoted(Role::target))
-                  : fmt::format("{} from {} to {}", paid ? "payments" : "edges", quoted(Role::source), quoted(Role::target));
+  auto line =
+      schema.flow >= Flow::by_side
+          ? fmt::format("a statement of {} with {}", quoted(Role::source), quoted(Role::target))
+          : fmt::format("{} from {} to {}", paid ? "payments" : "edges", quoted(Role::source),
+                        quoted(Role::target));
   if (schema.flow == Flow::by_column) {
-    line += fmt::format(", money out {}, money in {}", in_quotes(schema.names[columns[Role::amount][0]]),
+    line += fmt::format(", money out {}, money in {}",
+                        in_quotes(schema.names[columns[Role::amount][0]]),
                         in_quotes(schema.names[columns[Role::amount][1]]));
   }
   for (const auto role : {Role::side, Role::amount, Role::currency, Role::count, Role::time}) {
@@ -142,7 +147,8 @@ Json schema_json(const Schema& schema) {
       columns[role_names[std::size_t(role)]].push_back(name_of(column));
     }
   }
-  if (schema.columns.other_target >= 0) columns["other_target"] = name_of(schema.columns.other_target);
+  if (schema.columns.other_target >= 0)
+    columns["other_target"] = name_of(schema.columns.other_target);
   return {{"encoding", schema.encoding},
           {"separator", separator_word(schema.separator)},
           {"header", word_of(schema.header, header_choices)},
@@ -162,7 +168,8 @@ Json schema_json(const Schema& schema) {
 }
 
 Schema schema_of(const Json& json, const std::string& place) {
-  if (json.is_object() && json.contains("schema")) return schema_of(json["schema"], place + "/schema");
+  if (json.is_object() && json.contains("schema"))
+    return schema_of(json["schema"], place + "/schema");
   auto whole = schema_json({});
   require_keys(json, keys_of(whole), place);
   whole.update(json);

@@ -20,8 +20,8 @@ struct SampleRow {
 struct SeparatorTrial {
   char separator = ',';
   std::vector<SampleRow> rows;
-  Index width = 0;      ///< The commonest.
-  double agreeing = 0;  ///< The share of rows that have it.
+  Index width = 0;             ///< The commonest.
+  double agreeing = 0;         ///< The share of rows that have it.
   Index rows_below_title = 0;  ///< Of that width, if the lines of a title outnumber them.
 
   /// `head` starts on `line`.

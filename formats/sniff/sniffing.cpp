@@ -120,10 +120,10 @@ Candidate Sniffing::decide(Contest contest) const {
                             quoted(best.columns), quoted(rival->columns), contest.prize,
                             flags_for(best), flags_for(*rival)));
   }
-  file.warn("rival_column",
-            fmt::format("took {} for {}, but {} would also fit; to use that, pass {}",
-                        quoted(best.columns), contest.prize, quoted(rival->columns),
-                        flags_for(*rival)));
+  file.warn(
+      "rival_column",
+      fmt::format("took {} for {}, but {} would also fit; to use that, pass {}",
+                  quoted(best.columns), contest.prize, quoted(rival->columns), flags_for(*rival)));
   return best;
 }
 

@@ -17,8 +17,8 @@ struct ColumnProfile {
   Index numbers = 0, fractions = 0, negatives = 0;
   Index digits = 0;  ///< And nothing else.
   Index dates = 0, dates_with_clock = 0, clocks = 0;
-  Index phrases = 0;        ///< Words with spaces between them.
-  Index country_codes = 0;  ///< Two or three capitals.
+  Index phrases = 0;                  ///< Words with spaces between them.
+  Index country_codes = 0;            ///< Two or three capitals.
   TimeUnit unit = TimeUnit::unknown;  ///< If the numbers were times.
 
   ColumnProfile(const Layout& layout, Index column);
@@ -69,7 +69,8 @@ struct Sniffing {
   }
   /// Their names in quotes, joined by "and".
   [[nodiscard]] std::string quoted(const std::vector<Index>& columns) const;
-  [[nodiscard]] bool all_cells(Index column, const std::function<bool(std::string_view)>& test) const;
+  [[nodiscard]] bool all_cells(Index column,
+                               const std::function<bool(std::string_view)>& test) const;
 
   /// The best candidate, of which there must be one. Names a close rival, and refuses a tie.
   [[nodiscard]] Candidate decide(Contest contest) const;

@@ -81,7 +81,8 @@ std::optional<SideColumn> likeliest_side(const Sniffing& sniffing) {
     const double by_name = fit_of_name(Role::side, layout.names[column]);
     const bool named = by_name > name_fit::partial;
     const auto& values = sniffing.profiles[column];
-    if (by_name < name_fit::none || (!named && values.distinct > 12) || values.fractions > 0) continue;
+    if (by_name < name_fit::none || (!named && values.distinct > 12) || values.fractions > 0)
+      continue;
     SideColumn side(layout, column);
     // Single letters may be grades or classes.
     const bool lettered = sniffing.all_cells(column, [](auto cell) { return cell.size() == 1; });
@@ -119,7 +120,8 @@ bool use_signs(Sniffing& sniffing, Index column) {
                     sniffing.quoted({column})));
   }
   // On a card's statement purchases are often the positive amounts, and most of the rows.
-  const double least = party_of(Role::target, sniffing) == Party::counterparty ? least_share_going_out : 0.5;
+  const double least =
+      party_of(Role::target, sniffing) == Party::counterparty ? least_share_going_out : 0.5;
   const bool signed_amounts = party_of(Role::source, sniffing) == Party::holder &&
                               double(values.negatives) > least * double(values.numbers);
   if (credits + debits == 0 && !signed_amounts) return false;
@@ -143,10 +145,11 @@ void find_statement_flow(Sniffing& sniffing) {
   auto side = likeliest_side(sniffing);
   if (side && side->others == 0) {
     if (fit_of_name(Role::side, sniffing.layout.names[side->column]) <= name_fit::partial) {
-      sniffing.file.warn("statement_assumed",
-                         fmt::format("took column {} to say whether money is paid into {} or out "
-                                     "of it; --side none reads the rows as they stand",
-                                     sniffing.quoted({side->column}), sniffing.quoted(sniffing[Role::source])));
+      sniffing.file.warn(
+          "statement_assumed",
+          fmt::format("took column {} to say whether money is paid into {} or out "
+                      "of it; --side none reads the rows as they stand",
+                      sniffing.quoted({side->column}), sniffing.quoted(sniffing[Role::source])));
     }
     return use_side(sniffing, std::move(*side));
   }
@@ -186,7 +189,8 @@ std::vector<Index> amounts_out_and_in(const Sniffing& sniffing, const std::vecto
   const auto with_both = std::ranges::count_if(sample, [&](const Names& row) {
     return std::abs(any_number(row[pair[0]])) > 0 && std::abs(any_number(row[pair[1]])) > 0;
   });
-  const bool exclusive = sample.empty() ? may_be_statement(sniffing) : 10 * with_both <= std::ssize(sample);
+  const bool exclusive =
+      sample.empty() ? may_be_statement(sniffing) : 10 * with_both <= std::ssize(sample);
   return exclusive ? pair : std::vector<Index>{};
 }
 

@@ -28,18 +28,22 @@ void find_packed_dates(Sniffing& sniffing, Index column) {
   const auto& values = sniffing.profiles[column];
   if (values.unit != TimeUnit::steps || !values.all(values.digits)) return;
   const auto formats = packed_formats(sniffing, column);
-  const bool named_date = lower_case(sniffing.layout.names[column]).find("date") != std::string::npos;
+  const bool named_date =
+      std::ranges::any_of(terms_of(sniffing.layout.names[column]),
+                          [](const auto& term) { return is_in("date dt datum fecha", term); });
   // A few six-digit steps fit some format by chance.
   if (formats.empty() || (!named_date && formats[0].back() != 'Y' && values.distinct < 3)) return;
 
   const auto& sample = sniffing.layout.sample;
-  const auto& example = (*std::ranges::find_if(sample, [&](const Names& row) { return is_digits(row[column]); }))[column];
+  const auto& example = (*std::ranges::find_if(
+      sample, [&](const Names& row) { return is_digits(row[column]); }))[column];
   if (named_date && formats.size() == 1 && formats[0].back() == 'Y') {
     sniffing.schema.time.format = formats[0];
     return sniffing.file.warn(
         "packed_dates",
-        fmt::format("took the numbers in column {}, such as {}, for dates, as with --time-format {}",
-                    sniffing.quoted({column}), example, formats[0]));
+        fmt::format(
+            "took the numbers in column {}, such as {}, for dates, as with --time-format {}",
+            sniffing.quoted({column}), example, formats[0]));
   }
   std::string flags;
   for (const auto& format : formats) flags.append(flags.empty() ? "" : " or ").append(format);

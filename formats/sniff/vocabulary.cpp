@@ -32,7 +32,7 @@ constexpr std::array<RoleWords, 7> role_words{{
      .heads = "amount amt betrag montant importe importo bedrag monto",
      .loose_heads = "value val sum total",
      .qualifiers = "paid sent instructed instd purchase order gross total settled settlement "
-                   "billing base local in cents wei satoshi",
+                   "billing base local source sender debit in cents wei satoshi",
      .doubtful = "charge refund refunded interest loan outstanding",
      .contrary = "fee fees charges commission surcharge tax vat tip gas discount cashback balance "
                  "bal saldo limit rate ratio avg average mean median max min std previous prev "
@@ -58,7 +58,8 @@ constexpr std::array<RoleWords, 7> role_words{{
                  "account acct customer client user member card sender receiver payer payee "
                  "merchant week zone fraud label chargeback"},
     {.role = Role::currency,
-     .usual = "paymentcurrency currency currencycode ccy tokensymbol währung waehrung devise moneda",
+     .usual =
+         "paymentcurrency currency currencycode ccy tokensymbol währung waehrung devise moneda",
      .general = "tokenaddress tokencontract tokenname asset assetid assetsymbol coin denom mint "
                 "token symbol",
      .heads = "currency ccy",
@@ -91,7 +92,8 @@ constexpr std::array<std::array<std::string_view, 2>, 13> usual_pairs{{
     {"input", "output"},
     {"buyer", "seller"},
     {"lender", "borrower"},
-    {"auftraggeber absender zahler", "empfänger empfaenger begünstigter beguenstigter"},
+    {"auftraggeber absender zahler zahlungspflichtiger",
+     "empfänger empfaenger begünstigter beguenstigter"},
     {"ordenante remitente emetteur", "beneficiario destinatario beneficiaire"},
 }};
 constexpr std::string_view ambiguous_ends = "source origin destination target start end";
@@ -110,7 +112,7 @@ struct WordClass {
 constexpr std::array<WordClass, 3> merchant_words{{
     {"merchant merch vendor supplier retailer", 0},
     {"terminal shop store atm", 6},
-    {"product item", 14},
+    {"product item", strange_word_penalty},
 }};
 /// From the best to the worst. A name is judged by its worst: account_name is a name.
 constexpr std::array<WordClass, 8> identifiers{{
@@ -121,7 +123,7 @@ constexpr std::array<WordClass, 8> identifiers{{
     {"card cc pan", 7},
     {"ip host email phone mobile msisdn vpa upi", 10},
     {"name", 15},
-    {"bank bic swift institution", strange_word_penalty},
+    {"bank bic swift institution agent", strange_word_penalty},
 }};
 /// With no word for a party, these name whose statement or card it is.
 constexpr std::string_view holder_identifiers = "account iban customer card";
@@ -192,7 +194,8 @@ std::string taken_apart(const std::string& word) {
     if (begin > 0 && spelt[begin].empty()) continue;
     for (auto end = begin + 2; end <= word.size(); ++end) {
       const auto piece = std::string_view(word).substr(begin, end - begin);
-      if (!known_words().contains(piece)) continue;
+      if (!known_words().contains(piece) && (piece.size() != 3 || !is_currency_code(piece)))
+        continue;
       auto longer = spelt[begin];
       longer.append(" ").append(piece);
       if (spelt[end].empty() || longer.size() < spelt[end].size()) spelt[end] = std::move(longer);
@@ -276,8 +279,10 @@ Names terms_of(std::string_view name) {
 double fit_of_name(Role role, std::string_view name) {
   const auto& words = *std::ranges::find(role_words, role, &RoleWords::role);
   const auto remarks = remarks_in(name);
-  if (any_in(words.contrary, remarks)) return name_fit::contrary;
+  const bool apart_from = any_in("after before incl including excl excluding", remarks);
+  if (!apart_from && any_in(words.contrary, remarks)) return name_fit::contrary;
   const auto plain = plain_name(name);
+  if (role == Role::amount && is_currency_code(plain)) return name_fit::doubtful + 1;
   for (const auto& [list, fit] :
        {std::pair(words.usual, name_fit::usual), std::pair(words.general, name_fit::general),
         std::pair(words.last_resort, name_fit::doubtful + 1)}) {
@@ -300,7 +305,8 @@ EndName end_name_of(std::string_view name) {
       numbered = true;
       end.penalty += is_in("ref code", term) ? 12 : 0;
     } else {
-      end.penalty += is_in(payment_words, term) || is_in(idle_words, term) ? 1 : strange_word_penalty;
+      end.penalty +=
+          is_in(payment_words, term) || is_in(idle_words, term) ? 1 : strange_word_penalty;
     }
   }
   if (worst != nullptr) {
@@ -308,7 +314,9 @@ EndName end_name_of(std::string_view name) {
     end.penalty += worst->penalty + (numbered ? 0 : 2);
   } else if (!numbered) {
     if (is_in(ends_needing_identifier, end.noun)) return {};
-    end.penalty += is_in("start end", end.noun) ? 25 : is_in("origin destination", end.noun) ? 11 : 5;
+    end.penalty += is_in("start end", end.noun)            ? 25
+                   : is_in("origin destination", end.noun) ? 11
+                                                           : 5;
   }
   end.ambiguous = worst == nullptr && is_in(ambiguous_ends, end.noun);
   if (end.party == Party::none && is_in(holder_identifiers, end.identifier)) {

@@ -81,9 +81,12 @@ std::shared_ptr<const Json> describe_input(const Dataset& dataset,
     const auto columns = features->features().columns;
     for (Index i = 0; i < columns.size(); ++i) json["features"].push_back(columns[i]);
   }
-  for (const auto& column : dataset.label_columns) json["labels"].push_back(describe_labels(column));
-  const auto of_edges = std::ranges::find_if(files, [](const FileReport& file) { return file.schema != nullptr; });
-  if (of_edges != files.end() && dataset.find("graph") != nullptr) json["schema"] = schema_json(*of_edges->schema);
+  for (const auto& column : dataset.label_columns)
+    json["labels"].push_back(describe_labels(column));
+  const auto of_edges =
+      std::ranges::find_if(files, [](const FileReport& file) { return file.schema != nullptr; });
+  if (of_edges != files.end() && dataset.find("graph") != nullptr)
+    json["schema"] = schema_json(*of_edges->schema);
   for (const auto& file : files) json["files"].push_back(describe_file(file));
   return std::make_shared<const Json>(std::move(json));
 }

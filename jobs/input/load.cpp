@@ -55,7 +55,8 @@ class Loader {
     monitor_.begin("reading " + std::filesystem::path(path).filename().string());
     const bool is_frame = memory_.contains(path);
     const bool of_edges = std::ranges::count(options_.graph_paths, path) > 0;
-    const auto reading = of_edges ? with_saved_dialect(options_.reading, options_.graph) : options_.reading;
+    const auto reading =
+        of_edges ? with_saved_dialect(options_.reading, options_.graph) : options_.reading;
     auto file = is_frame ? InputFile(path, ByteSource::Memory{}, reading, monitor_)
                          : InputFile(path, reading, monitor_);
     if (is_frame) file.data = memory_.at(path);
@@ -220,7 +221,8 @@ class Loader {
 
 }  // namespace
 
-Dataset load_input(const Json& input, Monitor& monitor, const Replay& replay, const InMemory& memory) {
+Dataset load_input(const Json& input, Monitor& monitor, const Replay& replay,
+                   const InMemory& memory) {
   return Loader(InputOptions::of(input, replay.schema), replay, memory, monitor).load();
 }
 

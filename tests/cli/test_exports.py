@@ -38,7 +38,11 @@ def payments(*arguments):
 @pytest.mark.parametrize(
     ("header", "row", "roles"),
     [
-        ("source,payer,payee,fee_amount,transfer_amount", "web,a,b,1,9", "payer payee transfer_amount"),
+        (
+            "source,payer,payee,fee_amount,transfer_amount",
+            "web,a,b,1,9",
+            "payer payee transfer_amount",
+        ),
         ("origin,destination,sender_id,receiver_id", "GB,PH,a,b", "sender_id receiver_id"),
         ("SENDERIBAN,SENDERNAME,RECEIVERIBAN,RECEIVERNAME", ",a,,b", "SENDERNAME RECEIVERNAME"),
         ("Remitter Name,Remitter A/C No,Payee Account", "Ash,1,2", "Remitter A/C No Payee Account"),
@@ -50,7 +54,9 @@ def payments(*arguments):
 )
 def test_roles_come_from_names_and_values(header, row, roles):
     columns = inspect(write("p.csv", header, row))["schema"]["columns"]
-    found = [name for role in ("source", "target", "amount", "time") for name in columns.get(role, [])]
+    found = [
+        name for role in ("source", "target", "amount", "time") for name in columns.get(role, [])
+    ]
     assert " ".join(found) == roles
 
 
@@ -66,6 +72,17 @@ def test_a_toss_up_stops():
     write("p.csv", "from,to,amount_eur,amount_usd", "a,b,9,10")
     assert '--amount "amount_eur" or --amount "amount_usd"' in refusal("p.csv")
     assert inspect("p.csv", "--amount", "amount_usd")["total_weight"] == 10
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Description,Amount,Balance\n2024-03-14,Rent,-5.25,90.5",
+        "customer_id,age,size,target\n1,30,2,0",
+    ],
+)
+def test_other_columns_do_not_stand_in_for_missing_ends(text):
+    assert "--source and --target" in refusal(write("p.csv", text))
 
 
 def test_a_refusal_lists_every_column():
@@ -105,7 +122,10 @@ def test_a_refund_does_not_turn_a_cards_purchases_round():
 
 def test_merchants_are_kept_apart_only_where_numbers_overlap():
     header = "customer_id,merchant_id,amount"
-    assert payments(write("p.csv", header, "1,2,5", "2,3,6")) == ["1>merchant_2 5", "2>merchant_3 6"]
+    assert payments(write("p.csv", header, "1,2,5", "2,3,6")) == [
+        "1>merchant_2 5",
+        "2>merchant_3 6",
+    ]
     assert payments(write("p.csv", header, "1,8,5", "2,9,6")) == ["1>8 5", "2>9 6"]
 
 
@@ -118,7 +138,11 @@ HEADER = "txn_id,date,payer,payee,amount,currency,status"
     [
         (["U1,2024-03-05,a1,b1,5,EUR,Declined"], "failed_payments", "1 of 13 payments"),
         ([CLEAN[3]], "payment_id_repeated", '"T3" at'),
-        (["U1,2024-03-05,a1,NULL,5,EUR,ok", "U2,2024-03-05,a2,NULL,5,EUR,ok"], "placeholder_id", "2 of"),
+        (
+            ["U1,2024-03-05,a1,NULL,5,EUR,ok", "U2,2024-03-05,a2,NULL,5,EUR,ok"],
+            "placeholder_id",
+            "2 of",
+        ),
         (["U1,2024-03-05,a1,B 1,5,EUR,ok"], "ids_alike", '"b1" and "B 1"'),
         (["U1,2024-03-05,á1,b1,5,EUR,ok"], "ids_alike", '"a1" and "á1"'),
         (["U1,2024-03-05,42,0042,5,EUR,ok"], "ids_alike", '"42" and "0042"'),
@@ -176,7 +200,9 @@ def test_unix_times_with_no_header_are_no_amounts(time):
 
 
 def test_what_konect_and_neo4j_declare():
-    assert inspect(write("g.txt", "% asym positive", "1 2 3"))["schema"]["columns"]["count"] == ["3"]
+    assert inspect(write("g.txt", "% asym positive", "1 2 3"))["schema"]["columns"]["count"] == [
+        "3"
+    ]
     assert inspect(write("g.txt", "% sym dynamic", "1 2 1 5", "1 2 -1 6"))["edges"] == 1
     assert inspect(write("g.csv", ":START_ID,:END_ID", "1,2"))["directed"]
 
@@ -184,7 +210,9 @@ def test_what_konect_and_neo4j_declare():
 def test_bytes_as_tools_write_them():
     Path("p.gz").write_bytes(gzip.compress(b"from,to\na,b\n") + bytes(512))
     assert inspect("p.gz")["edges"] == 1
-    xml = '<?xml version="1.0" encoding="windows-1252"?><graphml><graph><edge source="€" target="b"/>'
+    xml = (
+        '<?xml version="1.0" encoding="windows-1252"?><graphml><graph><edge source="€" target="b"/>'
+    )
     Path("g.graphml").write_bytes(f"{xml}</graph></graphml>".encode("cp1252"))
     assert "€" in {row["id"] for row in rows(run("detect", "g.graphml").stdout)}
     Path("p.csv").write_bytes(b"from,to\nb,a")  # This encoding holds back a letter for its accent.
@@ -209,10 +237,19 @@ def test_a_schema_turns_guessing_off():
 def test_a_schema_may_be_written_by_hand():
     write("s.csv", "Konto,Partner,Summe,Art", "m,p,9.5,Gutschrift", "m,x,4,LASTSCHRIFT")
     columns = {"source": "Konto", "target": "Partner", "amount": "Summe", "side": "Art"}
-    schema = {"columns": columns, "flow": "by-side", "words_in": "Gutschrift", "words_out": "Lastschrift"}
+    schema = {
+        "columns": columns,
+        "flow": "by-side",
+        "words_in": "Gutschrift",
+        "words_out": "Lastschrift",
+    }
     flags = ["s.csv", "--schema", write("schema.json", json.dumps(schema))]
     assert payments(*flags) == ["p>m 9.5", "m>x 4"]
-    for wrong, told in [({"flow": "by-sid"}, '"by-side"'), ({"flow": "by-column"}, "side"), ({"x": 1}, "/x")]:
+    for wrong, told in [
+        ({"flow": "by-sid"}, '"by-side"'),
+        ({"flow": "by-column"}, "side"),
+        ({"x": 1}, "/x"),
+    ]:
         write("schema.json", json.dumps(schema | wrong))
         assert told in refusal(*flags)
 
@@ -227,10 +264,21 @@ def test_a_model_reads_new_files_as_it_read_its_own():
 
     header = "who;whom;sum;day"
     flags = ["--source", "who", "--target", "whom", "--decimal", "comma"]
-    run("fit", write("old.csv", header, *lines(lambda i: 1 + i % 28)), *flags, "-o", "model.gad")
+    run(
+        "fit",
+        write("old.csv", header, *lines(lambda i: 1 + i % 28)),
+        *flags,
+        "--model",
+        "model.gad",
+    )
     expected, _ = scores(write("new.csv", header, *lines(lambda i: 1 + i % 12)))  # No day tells.
     plain = [
-        {"who": f"a{i % 7}", "whom": f"b{i % 5}", "sum": i + 1.25, "day": f"2024-03-{1 + i % 12:02}"}
+        {
+            "who": f"a{i % 7}",
+            "whom": f"b{i % 5}",
+            "sum": i + 1.25,
+            "day": f"2024-03-{1 + i % 12:02}",
+        }
         for i in range(40)
     ]
     assert scores(write("new.jsonl", *map(json.dumps, plain)), "--decimal", "point")[0] == expected

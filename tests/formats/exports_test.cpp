@@ -58,7 +58,8 @@ class Export {
     for (const auto& column : columns_) cells.push_back(column.name);
     auto text = fmt::format("{}\n", fmt::join(cells, separator));
     for (Index row = 0; row < std::ssize(transfers); ++row) {
-      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = columns_[i].cell(transfers[row], row);
+      for (std::size_t i = 0; i < cells.size(); ++i)
+        cells[i] = columns_[i].cell(transfers[row], row);
       text += fmt::format("{}\n", fmt::join(cells, separator));
     }
     return text;
@@ -68,11 +69,14 @@ class Export {
   std::string twin;  ///< A column that nothing tells from the amount, if there is one.
 
  private:
-  static std::string money(Index cents) { return fmt::format("{}.{:02}", cents / 100, cents % 100); }
+  static std::string money(Index cents) {
+    return fmt::format("{}.{:02}", cents / 100, cents % 100);
+  }
 
   std::string pick(const Names& choices) { return choices[random_.below(std::ssize(choices))]; }
 
-  /// "sender account" as sender_account, SENDER_ACCOUNT, Sender Account, senderAccount or run together.
+  /// "sender account" as sender_account, SENDER_ACCOUNT, Sender Account, senderAccount or run
+  /// together.
   void add(std::string_view words, decltype(ExportColumn::cell) cell) {
     std::string name;
     bool starts_word = name_style_ == 2;
@@ -89,7 +93,8 @@ class Export {
   }
 
   void add_amount(decltype(ExportColumn::cell) cell) {
-    const auto name = pick({"amount", "amt", "transaction amount", "transfer amount", "value", "payment value", "amount eur"});
+    const auto name = pick({"amount", "amt", "transaction amount", "transfer amount", "value",
+                            "payment value", "amount eur"});
     add(name, std::move(cell));
     if (name != "amount eur" || random_.below(2) == 0) return;
     add("amount usd", [](const Transfer& t, Index) { return money(t.cents + 77); });
@@ -97,19 +102,25 @@ class Export {
   }
 
   void add_payments() {
-    const auto words = pick({"sender receiver", "from to", "payer payee", "originator beneficiary",
-                             "debtor creditor", "source destination", "remitter beneficiary", "dr cr"});
+    const auto words =
+        pick({"sender receiver", "from to", "payer payee", "originator beneficiary",
+              "debtor creditor", "source destination", "remitter beneficiary", "dr cr"});
     const auto identifier = pick({" account", " acct no", " id", " iban", " account number"});
     const auto blank = words.find(' ');
     for (const bool pays : {true, false}) {
       const auto party = pays ? words.substr(0, blank) : words.substr(blank + 1);
       const auto who = [pays](const Transfer& t) { return pays ? t.payer : t.payee; };
       add(party + identifier, [this, who](const Transfer& t, Index) { return account(who(t)); });
-      maybe(party + " name", [who](const Transfer& t, Index) { return fmt::format("Firm {}", who(t) / 2); });
-      maybe(party + " country", [who](const Transfer& t, Index) { return who(t) % 2 == 0 ? "NL" : "DE"; });
-      maybe(party + " bank", [who](const Transfer& t, Index) { return std::to_string(who(t) % 3); });
-      maybe(party + " address", [who](const Transfer& t, Index) { return fmt::format("{} Mill Lane", who(t) / 3); });
-      maybe(party + " birth date", [who](const Transfer& t, Index) { return fmt::format("19{}-05-20", 70 + who(t)); });
+      maybe(party + " name",
+            [who](const Transfer& t, Index) { return fmt::format("Firm {}", who(t) / 2); });
+      maybe(party + " country",
+            [who](const Transfer& t, Index) { return who(t) % 2 == 0 ? "NL" : "DE"; });
+      maybe(party + " bank",
+            [who](const Transfer& t, Index) { return std::to_string(who(t) % 3); });
+      maybe(party + " address",
+            [who](const Transfer& t, Index) { return fmt::format("{} Mill Lane", who(t) / 3); });
+      maybe(party + " birth date",
+            [who](const Transfer& t, Index) { return fmt::format("19{}-05-20", 70 + who(t)); });
       maybe(party + " wallet", [](const Transfer&, Index) { return ""; });
     }
     add_amount([](const Transfer& t, Index) { return money(t.cents); });
@@ -122,7 +133,8 @@ class Export {
         [=, this](const Transfer& t, Index row) { return account(in(row) ? t.payee : t.payer); });
     add(pick({"counterparty", "counterparty account", "counter party iban", "contra account"}),
         [=, this](const Transfer& t, Index row) { return account(in(row) ? t.payer : t.payee); });
-    maybe("counterparty name", [](const Transfer&, Index row) { return fmt::format("Firm {}", row % 4); });
+    maybe("counterparty name",
+          [](const Transfer&, Index row) { return fmt::format("Firm {}", row % 4); });
     const auto either = [&](const Names& pairs) {
       const auto pair = pick(pairs);
       return std::array{pair.substr(0, pair.find('/')), pair.substr(pair.find('/') + 1)};
@@ -135,12 +147,16 @@ class Export {
       add_amount([](const Transfer& t, Index) { return money(t.cents); });
     } else if (way == 1) {
       const auto forms = either({"-{}/{}", "({})/{}", "{} DR/{} CR", "- {}/+ {}"});
-      add_amount([=](const Transfer& t, Index row) { return fmt::format(fmt::runtime(forms[in(row) ? 1 : 0]), money(t.cents)); });
+      add_amount([=](const Transfer& t, Index row) {
+        return fmt::format(fmt::runtime(forms[in(row) ? 1 : 0]), money(t.cents));
+      });
     } else {
       const auto names = either({"debit/credit", "paid out/paid in", "withdrawal amt/deposit amt"});
       const auto nothing = pick({"", "0.00"});
-      add(names[0], [=](const Transfer& t, Index row) { return in(row) ? nothing : money(t.cents); });
-      add(names[1], [=](const Transfer& t, Index row) { return in(row) ? money(t.cents) : nothing; });
+      add(names[0],
+          [=](const Transfer& t, Index row) { return in(row) ? nothing : money(t.cents); });
+      add(names[1],
+          [=](const Transfer& t, Index row) { return in(row) ? money(t.cents) : nothing; });
     }
   }
 
@@ -151,12 +167,16 @@ class Export {
       });
     };
     const auto way = random_.below(4);
-    const auto name = pick({"timestamp", "created at", "event time", "txn date", "booking date time"});
+    const auto name =
+        pick({"timestamp", "created at", "event time", "txn date", "booking date time"});
     if (way == 0) {
-      add_part(name, pick({"%Y-%m-%d %H:%M:%S", "%d-%b-%y %I.%M.%S.000000 %p", "%d%b%Y:%H:%M:%S", "%Y%m%d %H:%M:%S",
-                           "%Y-%m-%d-%H.%M.%S", "%m/%d/%Y %I:%M:%S %p", "%Y%m%d%H%M%S"}));
+      add_part(name, pick({"%Y-%m-%d %H:%M:%S", "%d-%b-%y %I.%M.%S.000000 %p", "%d%b%Y:%H:%M:%S",
+                           "%Y%m%d %H:%M:%S", "%Y-%m-%d-%H.%M.%S", "%m/%d/%Y %I:%M:%S %p",
+                           "%Y%m%d%H%M%S"}));
     } else if (way == 1) {
-      add(name, [scale = pick({"", "000"})](const Transfer& t, Index) { return std::to_string(t.time) + scale; });
+      add(name, [scale = pick({"", "000"})](const Transfer& t, Index) {
+        return std::to_string(t.time) + scale;
+      });
     } else if (way == 2) {
       const auto stem = pick({"", "txn ", "posting "});
       add_part(stem + "date", pick({"%Y-%m-%d", "%d/%m/%Y", "%Y%m%d"}));
@@ -182,7 +202,8 @@ class Export {
     }
     maybe("source", [](const Transfer&, Index row) { return row % 2 == 0 ? "mobile" : "branch"; });
     maybe("source ip", [](const Transfer&, Index row) { return fmt::format("192.0.2.{}", row); });
-    maybe("card type", [](const Transfer&, Index row) { return row % 2 == 0 ? "debit" : "credit"; });
+    maybe("card type",
+          [](const Transfer&, Index row) { return row % 2 == 0 ? "debit" : "credit"; });
     maybe("customer id", [](const Transfer&, Index row) { return fmt::format("C{}", row % 5); });
     maybe("transaction id", [](const Transfer&, Index row) { return std::to_string(900 + row); });
   }
@@ -232,8 +253,10 @@ TEST_CASE("payments come back from every layout, and again by the schema that wa
     CHECK(error == "");
     if (!error.empty()) continue;
     CHECK(misreading(written, read) == "");
-    const auto saved = std::make_shared<const Schema>(schema_of(schema_json(*read.schema), "saved"));
-    CHECK(misreading(written, read_export(text, {.saved = saved, .saved_by_model = seed % 2 == 0})) == "");
+    const auto saved =
+        std::make_shared<const Schema>(schema_of(schema_json(*read.schema), "saved"));
+    CHECK(misreading(written,
+                     read_export(text, {.saved = saved, .saved_by_model = seed % 2 == 0})) == "");
   }
   CHECK(refused > 0);
 }

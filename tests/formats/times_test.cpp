@@ -34,7 +34,8 @@ TEST_CASE("times as databases and languages write them") {
 TEST_CASE("times by a format") {
   CHECK(parse_formatted_time("3142024", "%m%d%Y") == pi_day);
   CHECK(parse_formatted_time("2024/074", "%Y/%j") == pi_day);
-  CHECK(parse_formatted_time("14|03|24 01h30m02.25 PM", "%d|%m|%y %Ih%Mm%S.%f %p") == pi_day + 48602.25);
+  CHECK(parse_formatted_time("14|03|24 01h30m02.25 PM", "%d|%m|%y %Ih%Mm%S.%f %p") ==
+        pi_day + 48602.25);
   CHECK(parse_formatted_time("240314 02 +0200", "%y%m%d %H %z") == pi_day);
   CHECK(parse_formatted_time("240314 01 CET", "%y%m%d %H %Z") == pi_day);
   CHECK(std::isnan(parse_formatted_time("240314 01 IST", "%y%m%d %H %Z")));
@@ -50,7 +51,8 @@ TEST_CASE("far-off dates lie outside the bulk, however many share one value") {
       times[i] = i % every == 0 ? 0 : pi_day + double(random.below(Index(30) * 86400));
     }
     const auto bulk = bulk_of_times(times, true);
-    CHECK(std::ranges::count_if(times, [&](double time) { return !bulk.holds(time); }) == 5000 / every);
+    CHECK(std::ranges::count_if(times, [&](double time) { return !bulk.holds(time); }) ==
+          5000 / every);
     CHECK(!bulk.holds(pi_day + 400 * day_seconds));
   }
 }

@@ -112,7 +112,9 @@ double time_span(const GraphView& graph) {
   // A few far-off dates fall outside the percentiles anyway.
   const auto bulk = bulk_of_times(graph.time, graph.dated);
   const auto is_far_off = [&](double time) { return !bulk.holds(time); };
-  const auto percentiles = [&] { return std::pair(quantile(sample, 0.01), quantile(sample, 0.99)); };
+  const auto percentiles = [&] {
+    return std::pair(quantile(sample, 0.01), quantile(sample, 0.99));
+  };
   auto period = percentiles();
   if (is_far_off(period.first) || is_far_off(period.second)) {
     std::erase_if(sample, is_far_off);

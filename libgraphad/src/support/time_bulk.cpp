@@ -9,7 +9,8 @@ namespace {
 /// Sorted, and with few copies of any one time, so that a placeholder cannot outvote real times.
 std::vector<double> thinned_times(std::span<const double> times) {
   std::vector<double> sample(std::min<std::size_t>(times.size(), 4096));
-  for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = times[i * times.size() / sample.size()];
+  for (std::size_t i = 0; i < sample.size(); ++i)
+    sample[i] = times[i * times.size() / sample.size()];
   std::ranges::sort(sample);
   const std::size_t most_copies = 2 + sample.size() / 20;
   std::vector<double> kept;

@@ -15,8 +15,8 @@ struct TimeBulk {
 
 /// The bounds beyond which a time is far off. The bulk grows from the shortest period that holds
 /// half of the times, across every gap that is not several times its own length; dates also need
-/// a gap of most of a year. Nothing is far off unless the bulk has two thirds of the times, of which
-/// no one value counts for more than a twentieth. From at most 4096 evenly spaced times.
+/// a gap of most of a year. Nothing is far off unless the bulk has two thirds of the times, of
+/// which no one value counts for more than a twentieth. From at most 4096 evenly spaced times.
 [[nodiscard]] TimeBulk bulk_of_times(std::span<const double> times, bool dated);
 
 }  // namespace graphad

@@ -1,5 +1,9 @@
 #include "formats/read/graph_value.hpp"
 
+#include <cmath>
+
+#include "formats/read/times.hpp"
+
 namespace graphad {
 namespace {
 
@@ -12,6 +16,25 @@ void select_edges(Value& graph, const std::string& name, std::span<const std::in
   std::vector<T> of_edges(payments.size());
   std::ranges::transform(payments, of_edges.begin(), [&](Index at) { return values[at]; });
   graph.adopt(name, std::move(of_edges));
+}
+
+/// Adds `date.NAME` if every text of the column is a date. Where both fit, the day comes first.
+void add_dates(Value& table, const std::string& name) {
+  if (!table.has("categories." + name)) return;
+  const auto texts = table.texts("categories." + name);
+  std::vector<Reading> readings;
+  readings.reserve(texts.size());
+  for (Index i = 0; i < texts.size(); ++i) {
+    readings.push_back(parse_date(texts[i]).reading);
+    if (std::isnan(readings.back().first) && std::isnan(readings.back().second)) return;
+  }
+  const auto is_missing = [](double time) { return std::isnan(time); };
+  const bool day_first = std::ranges::none_of(readings, is_missing, &Reading::first);
+  const auto codes = table.vector<std::int32_t>("column." + name);
+  std::ranges::transform(
+      codes, table.add_vector("date." + name, std::ssize(codes)).begin(), [&](auto code) {
+        return code < 0 ? no_number : day_first ? readings[code].first : readings[code].second;
+      });
 }
 
 }  // namespace
@@ -52,7 +75,10 @@ Value graph_value(EdgeList& edges, std::shared_ptr<const Rows> rows, std::option
 Value table_value(std::vector<TableColumn> columns, std::shared_ptr<const Rows> rows) {
   Value table("table", std::move(rows));
   for (auto& column : columns) {
-    if (!column.name.empty()) column.move_to(table, table.row_count());
+    const auto name = column.name;
+    if (name.empty()) continue;
+    column.move_to(table, table.row_count());
+    add_dates(table, name);
   }
   return table;
 }

@@ -32,11 +32,18 @@ void learn_error_model(const Call& call, const Signals& signals) {
   const Index sample = std::min(integer_or(call, "sample", paper ? 2000 : 1000), signals.size());
   const auto options = trimming_options(call, sample, signals.varying_columns());
   const auto workers = workers_of(call);
+  const auto order = call.input("features").optional<std::int32_t>("order", signals.size());
+  if (!std::ranges::all_of(order, [&](auto row) { return row >= 0 && row < signals.size(); })) {
+    throw Error("bad_array", "array \"order\" names a row that is missing");
+  }
   std::vector<Matrix> learnt(integer_or(call, "dictionaries", paper ? 3 : 6));
   workers.for_each(std::ssize(learnt), [&](Index d) {
     Random random(call.seed(), d);
-    const auto rows = signals.take(random.sample(signals.size(), sample));
-    learnt[d] = learn_trimmed(rows, options, random, workers.serial());
+    auto rows = random.sample(signals.size(), sample);
+    if (!order.empty()) {
+      for (auto& row : rows) row = order[row];
+    }
+    learnt[d] = learn_trimmed(signals.take(rows), options, random, workers.serial());
   });
 
   auto model = call.model();

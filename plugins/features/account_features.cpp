@@ -7,6 +7,7 @@
 #include "plugins/features/log_scaling.hpp"
 #include "plugins/features/rings.hpp"
 #include "plugins/features/steps.hpp"
+#include "support/ordering.hpp"
 
 namespace graphad::features {
 namespace {
@@ -82,6 +83,15 @@ void measure_accounts(const Call& call, const GraphView& graph, const Sheet& she
   });
 }
 
+/// The accounts by their figures, so that a sample does not follow the order of the file.
+std::vector<std::int32_t> order_of_figures(const Sheet& sheet) {
+  return order_by_keys(sheet.cells.rows, [&](Index account) {
+    const auto own = [&](Figure figure) { return sheet.get(account, figure); };
+    return SortKeys{own(count_out),        own(count_in),      own(partners),
+                    own(partner_activity), own(egonet_amount), own(triangles)};
+  });
+}
+
 }  // namespace
 
 void run_account_features(const Call& call) {
@@ -97,8 +107,9 @@ void run_account_features(const Call& call) {
   output.put_texts("columns", catalogue.names());
   output.put_texts("phrases", catalogue.phrases());
   const auto raw = output.add_matrix("raw", graph.nodes, catalogue.size());
-  measure_accounts(call, graph,
-                   {catalogue, raw, output.add_matrix("surprise", graph.nodes, scheme_count)});
+  const Sheet sheet{catalogue, raw, output.add_matrix("surprise", graph.nodes, scheme_count)};
+  measure_accounts(call, graph, sheet);
+  if (call.learning()) output.put_vector("order", order_of_figures(sheet));
 
   const auto values = output.add_matrix("values", raw.rows, raw.columns);
   scale_logarithms(raw, values, model, call.learning(), workers_of(call));

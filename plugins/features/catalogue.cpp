@@ -52,7 +52,7 @@ constexpr std::array<Entry, figure_count> entries{{
   {ring_amount, timed | amounts, "ring_amount", "{value} went round a ring of payments through it (typical: {typical})"},
   {matched_rings, timed | amounts, "matched_rings", "on {value} ring{s} of payments of nearly one amount (typical: {typical})"},
   {matched_ring_amount, timed | amounts, "matched_ring_amount", "about {value} went round a ring through it almost unchanged (typical: {typical})"},
-  {throughput, money, "throughput", "{value} flowed in and out again (typical: {typical})"},
+  {throughput, money, "throughput", "both received and paid out at least {value} (typical: {typical})"},
   {balance, money, "balance", "money in and money out match to {value:percent} (typical: {typical:percent})"},
   {largest_share, amounts, "largest_share", "one partner accounts for {value:percent} of its money (typical: {typical:percent})"},
   {burst_receivers, timed, "burst_receivers", "paid {value} account{s} within {burst} (typical: {typical})"},

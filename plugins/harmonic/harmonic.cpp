@@ -19,7 +19,9 @@ void describe_solution(const Call& call, const HarmonicSolution& solution) {
               solution.folds == 0 ? "exactly" : fmt::format("in {} folds", solution.folds));
   }
   call.note("undecided", double(solution.undecided_nodes));
-  if (solution.undecided_nodes == 0) return;
+  // A learner has other things to judge those rows by.
+  const bool for_learner = call.parameters().has("for_learner") && call.flag("for_learner");
+  if (solution.undecided_nodes == 0 || for_learner) return;
   call.warn(
       "undecided",
       fmt::format("{} of {} rows are undecided: {} has {} component{} with no label",

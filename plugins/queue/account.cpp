@@ -15,8 +15,10 @@ void AccountMeter::measure(std::int32_t account, const Ledger& ledger, std::span
   measure_totals(figure);
   const bool flows = background_.timed() && background_.directed;
   if (flows) {
-    figure[fan_out] = fan_of(out, background_.has_time_of_day);
-    figure[fan_in] = fan_of(in, false);
+    // A payroll is one decision, and so is a run of direct debits, which are all booked at once.
+    constexpr double payroll_gap = 60;  // Seconds.
+    figure[fan_out] = fan_of(out, payroll_gap);
+    figure[fan_in] = fan_of(in, 0);
   }
   if (background_.timed()) figure[short_life] = short_life_of();
   if (background_.amounts.unit == 0) return;
@@ -128,14 +130,14 @@ double AccountMeter::short_life_of() const {
 }
 
 /// The surprise of the busiest burst, in which a recurring pair and a batch run each count once.
-double AccountMeter::fan_of(const Statement& side, bool in_batches) {
-  constexpr double batch_gap = 60;    // Seconds: a payroll is one decision.
+double AccountMeter::fan_of(const Statement& side, double batch_gap) {
   constexpr double usual_peak = 0.2;  // Of an ordinary account's payments, in its busiest burst.
   const auto& lines = side.lines;
   if (lines.size() < 3) return 0;
   weights_.clear();
   for (std::size_t first = 0, end = 1; first < lines.size(); first = end++) {
-    while (in_batches && end < lines.size() && lines[end].time - lines[end - 1].time <= batch_gap) {
+    while (background_.has_time_of_day && end < lines.size() &&
+           lines[end].time - lines[end - 1].time <= batch_gap) {
       ++end;
     }
     for (auto k = first; k < end; ++k) {

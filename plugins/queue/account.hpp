@@ -22,7 +22,7 @@ class AccountMeter {
   void measure_limits(const Statement& side, std::span<double> figure,
                       std::span<std::int32_t> witness);
   [[nodiscard]] double short_life_of() const;
-  [[nodiscard]] double fan_of(const Statement& side, bool in_batches);
+  [[nodiscard]] double fan_of(const Statement& side, double batch_gap);
 
   const Background& background_;
   std::array<Statement, 2> sides_;  ///< Out, and then in.

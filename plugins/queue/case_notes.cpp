@@ -49,7 +49,7 @@ Telling telling_of(std::string_view cause, TextView shape_columns) {
 double prominence_of(std::string_view typology) {
   if (typology == "structuring" || typology == "round trip") return 4;
   if (typology == "pass-through" || typology == "funnel" || typology == "fan-out" ||
-      typology == "close-knit group" || typology == "known case" || typology == "dormant" ||
+      typology == "layering" || typology == "known case" || typology == "dormant" ||
       typology.starts_with("shared ") || typology.starts_with("many ")) {
     return 2.5;
   }
@@ -164,7 +164,9 @@ class CaseNotes {
     std::vector<Note> kept;
     for (auto& note : all) {
       const auto same = std::ranges::find_if(kept, [&](const Note& earlier) {
-        return (note.clause.partner >= 0 && earlier.clause.partner == note.clause.partner) ||
+        const auto partner = note.clause.partner;
+        return (partner >= 0 &&
+                (earlier.clause.partner == partner || earlier.clause.origin == partner)) ||
                (!note.clause.text.empty() && earlier.clause.text == note.clause.text);
       });
       if (same != kept.end()) {

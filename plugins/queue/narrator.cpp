@@ -53,8 +53,9 @@ MaybeClause Narrator::of_figure(Figure figure) const {
     case fan_in:
       return of_fan(figure - fan_out);
     case relay:
-      return of_relays();
+      return of_relays("pass-through");
     case chain:
+      if (auto clause = of_relays("layering")) return clause;
       return of_partner(witness(chain_partner), flow_typology("layering"),
                         ", in a chain of like sums");
     case route:
@@ -92,13 +93,16 @@ const char* Narrator::flow_typology(const char* otherwise) const {
   return figure[payers] >= std::max(6.0, 3 * figure[payees]) ? "funnel" : otherwise;
 }
 
-MaybeClause Narrator::of_relays() const {
-  Clause clause{flow_typology("pass-through"), ""};
+MaybeClause Narrator::of_relays(const char* typology) const {
+  Clause clause{flow_typology(typology), ""};
   for (const int place : {best_relay, second_relay}) {
     const auto came = run_between(history_.sides[1], witness(place), witness(place + 1));
     const auto left = run_between(history_.sides[0], witness(place + 2), witness(place + 3));
     if (came.empty() || left.empty()) continue;
-    if (clause.text.empty()) clause.partner = left.front().other;
+    if (clause.text.empty()) {
+      clause.partner = left.front().other;
+      clause.origin = came.size() == 1 ? came.front().other : -1;
+    }
     const double delay = left.back().time - came.front().time;
     clause.text += fmt::format("{}{} and {} {}", clause.text.empty() ? "" : ", and likewise ",
                                moved_when(1, came), moved(0, left),
@@ -221,8 +225,9 @@ MaybeClause Narrator::of_life() const {
       opened_since ? "new account"
       : woke       ? "dormant"
                    : "short-lived",
-      fmt::format("has no payments{} but {}{}", history_.has_own_transfers ? " with others" : "",
-                  figure_in_words(count), when(first, last))};
+      fmt::format("was active only {}, with {} payments{}",
+                  period_in_words(first, last, records_.payments.dated), figure_in_words(count),
+                  history_.has_own_transfers ? " besides own transfers" : "")};
 }
 
 MaybeClause Narrator::of_rare_kind() const {

@@ -13,6 +13,7 @@ struct Clause {
   std::string typology;
   std::string text;
   std::int32_t partner = -1;  ///< Whose dealings with the account it tells.
+  std::int32_t origin = -1;   ///< Of a relay, whom the money came from.
 };
 using MaybeClause = std::optional<Clause>;
 
@@ -58,7 +59,7 @@ class Narrator {
   [[nodiscard]] MaybeClause of_known_case(std::int32_t known) const;
 
  private:
-  [[nodiscard]] MaybeClause of_relays() const;
+  [[nodiscard]] MaybeClause of_relays(const char* typology) const;
   [[nodiscard]] MaybeClause of_new_money() const;
   [[nodiscard]] MaybeClause of_limit() const;
   [[nodiscard]] MaybeClause of_fan(int side) const;

@@ -2,6 +2,7 @@
 
 #include "graph/knn.hpp"
 #include "plugins/queue/profile.hpp"
+#include "support/ordering.hpp"
 #include "support/scaling.hpp"
 #include "support/statistics.hpp"
 
@@ -109,20 +110,11 @@ std::vector<std::int32_t> evenly_spaced(std::span<const std::int32_t> rows, Inde
 }
 
 std::vector<std::int32_t> by_activity(ConstMatrix figure) {
-  std::vector<std::pair<std::array<float, 6>, std::int32_t>> keyed(figure.rows);
-  for (std::int32_t i = 0; i < figure.rows; ++i) {
-    const auto own = [&](Figure f) { return float(std::min(figure(i, f), 1e38)); };
-    keyed[i] = {{own(payments_out), own(payments_in), own(payees) + own(payers), own(one_off),
-                 own(short_life), own(new_account)},
-                i};
-  }
-  std::ranges::sort(keyed, [](const auto& a, const auto& b) {
-    const auto [x, y] = std::ranges::mismatch(a.first, b.first);
-    return x == a.first.end() ? a.second < b.second : *x < *y;
+  return order_by_keys(figure.rows, [&](Index account) {
+    const auto own = figure.row(account);
+    return SortKeys{own[payments_out], own[payments_in], own[payees] + own[payers],
+                    own[one_off],      own[short_life],  own[new_account]};
   });
-  std::vector<std::int32_t> order(figure.rows);
-  for (Index i = 0; i < figure.rows; ++i) order[i] = keyed[i].second;
-  return order;
 }
 
 Peers::Peers(const Call& call, ConstMatrix figure, ConstMatrix shape) {

@@ -152,7 +152,7 @@ double RelayFinder::measure(std::int32_t account, const Statement& out, const St
   }
   for (const int k : {0, 1}) {
     const auto* match = best[k].second;
-    if (match == nullptr) continue;
+    if (match == nullptr || best[k].first < best[0].first / 8) continue;  // Or it is chance.
     const std::array cited{in.lines[match->first_receipt].edge, in.lines[match->last_receipt].edge,
                            out.lines[match->first_payment].edge,
                            out.lines[match->last_payment].edge};

@@ -285,7 +285,8 @@ void Ranker::write_scores() {
       }
       // What the account did itself comes first, and only a partner that stands out is named.
       const auto partner = company.partner[i];
-      if (partner >= 0 && surprisal(0, sum[partner]) > 2 * view_floor) {
+      if (partner >= 0 && company.suspicion[i] > sum[i] / 4 &&
+          surprisal(0, sum[partner]) > 2 * view_floor) {
         const double share = std::min(company.suspicion[i], std::ranges::max(parts.of) / 4) / total;
         tally.add({by_company, share, 1, 0, partner});
       }

@@ -9,8 +9,17 @@
 namespace graphad::cli {
 namespace {
 
+/// One long id would push every row's reason off the screen.
+std::string clipped(std::string text) {
+  std::size_t end = 70;
+  if (text.size() <= end) return text;
+  while (end > 0 && (text[end] & 0xc0) == 0x80) --end;
+  return text.replace(end, text.size(), "...");
+}
+
 /// Scores need few digits, and money its cents.
 std::string shown_cell(const OutputTable::Column& column, Index row) {
+  if (column.type == OutputTable::Type::text && column.name != "reason") return clipped(plain_cell(column, row));
   if (column.type != OutputTable::Type::number) return plain_cell(column, row);
   const double number = column.number(row);
   if (std::isnan(number) || number == std::floor(number)) return plain_cell(column, row);

@@ -11,6 +11,7 @@ numerics_sources = files(
   'src/support/scaling.cpp',
   'src/support/statistics.cpp',
   'src/support/time_bulk.cpp',
+  'src/support/thread_pool.cpp',
   'src/support/wording.cpp',
 )
 subdir('src/graph')

@@ -18,9 +18,6 @@ modules = []
 module_files = []
 family_libraries = {}
 foreach family : families
-  if not fs.exists(family / 'meson.build')
-    continue
-  endif
   needs = []
   subdir(family)
   embedded = custom_target(

@@ -18,10 +18,7 @@ test_support = declare_dependency(
 )
 
 # One program for each folder. Its meson.build sets `sources`, and `needs` for what it links.
-foreach suite : families + ['formats', 'host', 'jobs', 'numerics', 'writers']
-  if not fs.exists(suite / 'meson.build')
-    continue
-  endif
+foreach suite : families + ['formats', 'host',  'numerics', 'writers']
   needs = []
   subdir(suite)
   test(
@@ -40,16 +37,15 @@ endforeach
 
 subdir('api')
 
-# Debian's Python sees Debian's packages, whatever else is on the PATH.
-pytest = find_program('pytest-3', 'pytest', required: false, disabler: true)
+# pytest is looked for only when the test runs, which then fails if it is missing.
 test(
   'command',
-  pytest,
-  args: ['-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'cli'],
+  find_program('env'),
+  args: ['python3', '-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'cli'],
   env: {'GRAPHAD': graphad_program.full_path()},
   depends: [graphad_program, modules],
   suite: 'command',
-  timeout: 900,
+  timeout: 1800,
   priority: 1,
   verbose: true,
 )

@@ -24,15 +24,19 @@ class OutputFile {
   /// Hands all that was written to the system, so that a full disk shows before anything is
   /// replaced.
   void flush();
+  /// Returns once all that was written is on the disk.
+  void sync();
   void commit();
 
  private:
+  void open_replacement();
   void write_through(std::string_view bytes);
   [[noreturn]] void fail() const;
 
   std::filesystem::path name_;
   std::filesystem::path path_;
-  std::filesystem::path temporary_;  // Empty when writing directly, and after the commit.
+  std::filesystem::path temporary_;  // Empty unless the unfinished file has a name.
+  bool replaces_ = false;
   int descriptor_ = -1;
   std::string buffer_;
 };

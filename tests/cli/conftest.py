@@ -60,3 +60,9 @@ def example(tmp_path_factory):
     folder = tmp_path_factory.mktemp("example")
     run("generate", "transactions", "--rows", 20000, "-o", folder)
     return folder
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "unsanitized: limits memory or drives a browser, so ./dev sanitize leaves it out"
+    )

@@ -179,7 +179,9 @@ def test_a_node_with_no_link_is_not_suspect():
     assert {row["score"] for row in ranked if row["id"] in ("r237", "r238", "r239")} == {"0"}
 
 
-def test_cleared_accounts_that_behave_like_bad_ones_come_first(example):
+def test_cleared_accounts_that_behave_like_bad_ones_come_first():
+    example = Path("example")
+    run("generate", "transactions", "--rows", 50000, "-o", example)
     truth = rows(example / "truth.csv")
     cleared = ids([row for row in truth if row["label"] == "1"][::5])
     write(
@@ -188,8 +190,9 @@ def test_cleared_accounts_that_behave_like_bad_ones_come_first(example):
         ([r["id"], 0 if r["id"] in cleared else r["label"]] for r in truth),
     )
     inputs = [example / "payments.csv", "--labels", "labels.csv"]
-    tops = [audit(*inputs, "--seed", seed)[: len(cleared)] for seed in range(1, 5)]
-    assert sum(len(ids(top) & cleared) for top in tops) >= 0.7 * len(cleared) * len(tops)
+    for seed in range(5):
+        top = audit(*inputs, "--seed", seed)[: len(cleared)]
+        assert len(ids(top) & cleared) >= 0.7 * len(cleared)
 
 
 def test_label_columns_share_their_graphs_and_match_separate_runs():

@@ -11,6 +11,9 @@ class BlasGuard {
   BlasGuard(const BlasGuard&) = delete;
   BlasGuard& operator=(const BlasGuard&) = delete;
   ~BlasGuard();
+
+ private:
+  int openmp_threads_;
 };
 
 }  // namespace graphad

@@ -36,11 +36,16 @@ std::uint64_t own_seed(const Step& step) {
   return seed;
 }
 
+thread_local bool allocation_failed = false;
+
 /// No exception may unwind through a plugin.
 template <class Body, class Result>
 Result or_else(const Body& body, Result on_failure) noexcept {
   try {
     return body();
+  } catch (const std::bad_alloc&) {
+    allocation_failed = true;
+    return on_failure;
   } catch (...) {
     return on_failure;
   }
@@ -142,8 +147,11 @@ void CallFrame::connect_reporting() {
 }
 
 StepResult CallFrame::invoke(const std::function<std::int32_t(graphad_call*)>& function) {
+  allocation_failed = false;
   const auto status = function(this);
   if (status == GRAPHAD_CANCELLED) throw Error::cancelled();
+  // A step is not told why an array was refused, but the only cause that is not its own is this.
+  if (status != GRAPHAD_OK && allocation_failed) failure_ = {"out_of_memory", "out of memory"};
   if (status != GRAPHAD_OK) {
     throw Error(failure_.code, fmt::format("{}: {}", title_of(step_), failure_.message),
                 status == GRAPHAD_BAD_INPUT ? Error::Kind::input : Error::Kind::failure);

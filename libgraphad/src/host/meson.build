@@ -16,6 +16,7 @@ host_library = static_library(
     'monitor.cpp',
     'pipeline.cpp',
     'plan.cpp',
+    'processors.cpp',
     'registry.cpp',
     'step_call.cpp',
     'step_type.cpp',

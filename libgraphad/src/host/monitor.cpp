@@ -1,11 +1,11 @@
 #include "host/monitor.hpp"
 
-#include <omp.h>
+#include "host/processors.hpp"
 
 namespace graphad {
 
 Monitor::Monitor(Context context) : context_(std::move(context)) {
-  if (context_.threads <= 0) context_.threads = omp_get_num_procs();
+  if (context_.threads <= 0) context_.threads = default_threads();
 }
 
 Workers Monitor::workers() {

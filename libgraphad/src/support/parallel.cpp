@@ -1,11 +1,12 @@
 #include "support/parallel.hpp"
 
-#include <omp.h>
-
 #include <atomic>
 #include <exception>
 #include <graphad/plugin.hpp>
+#include <mutex>
 #include <numeric>
+
+#include "support/thread_pool.hpp"
 
 namespace graphad {
 
@@ -22,20 +23,21 @@ void Workers::for_blocks(Index count, Index block_size,
   }
 
   std::atomic<Index> first_failed = blocks;
+  std::atomic<Index> next = 0;
   std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) num_threads(int(std::min<Index>(threads, blocks)))
-  for (Index index = 0; index < blocks; ++index) {
-    if (index > first_failed.load(std::memory_order_relaxed)) continue;
-    try {
-      run(index, omp_get_thread_num());
-    } catch (...) {
-#pragma omp critical(graphad_failure)
-      if (index < first_failed) {
+  std::mutex failing;
+  share_work(int(std::min<Index>(threads, blocks)), [&](int worker) {
+    for (Index index = next++; index < first_failed; index = next++) {
+      try {
+        run(index, worker);
+      } catch (...) {
+        const std::scoped_lock lock(failing);
+        if (index > first_failed) return;
         first_failed = index;
         failure = std::current_exception();
       }
     }
-  }
+  });
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -52,6 +52,29 @@ FactLines lines_of(const Json& facts, const std::string& indent) {
   return lines;
 }
 
+void print_card(const Json& header) {
+  FactLines lines;
+  for (const auto& [key, fact] : header["card"].items()) {
+    auto title = key;
+    std::ranges::replace(title, '_', ' ');
+    if (key == "period") {
+      lines.push_back({title, fact_in_words(fact.at("first")) + " to " + fact_in_words(fact.at("last"))});
+    } else if (key == "validation" && fact.empty()) {
+      lines.push_back({title, "none; fit with --labels, or run `graphad backtest`"});
+    } else if (!fact.is_object()) {
+      lines.push_back({title, fact_in_words(fact)});
+    } else {
+      for (const auto& [name, figure] : fact.items()) {
+        const bool rounded = figure.is_number_float() && std::abs(figure.get<double>()) <= 1;
+        lines.push_back({std::exchange(title, ""),
+                         fmt::format("{}: {}", name, rounded ? fmt::format("{:.3f}", figure.get<double>()) : fact_in_words(figure))});
+      }
+    }
+  }
+  if (header.contains("stream")) lines.push_back({"stream rows", fact_in_words(header["stream"].at("rows"))});
+  print(table_of(lines, terminal_width()) + "\n--json shows all that the model records.\n");
+}
+
 void print_facts(Json facts) {
   constexpr std::size_t most_files = 10;
   const auto files = facts["files"];
@@ -68,7 +91,9 @@ void print_facts(Json facts) {
 
 void show_facts(const Invocation& invocation, const Result& result) {
   auto facts = Json::parse(result.summary());
-  if (invocation.own.contains("json") || !facts.contains("files")) return print(result.summary());
+  const bool json = invocation.own.contains("json");
+  if (!json && facts.contains("card") && terminal_width() > 0) return print_card(facts);
+  if (json || !facts.contains("files")) return print(result.summary());
   facts.erase("warnings");
   facts.erase("schema");
   print_facts(std::move(facts));

@@ -1,11 +1,13 @@
 jobs_sources = files(
   'choose.cpp',
   'config.cpp',
+  'drift.cpp',
   'evaluate.cpp',
   'execute.cpp',
   'inspect.cpp',
   'method_steps.cpp',
   'model.cpp',
+  'model_card.cpp',
   'option_table.cpp',
   'outputs.cpp',
   'presets.cpp',

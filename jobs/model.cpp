@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "formats/read/text.hpp"
+#include "jobs/drift.hpp"
+#include "jobs/model_card.hpp"
 #include "jobs/option_table.hpp"
 #include "support/statistics.hpp"
 
@@ -94,7 +96,7 @@ std::string edges_in_words(const EdgeKind& kind) {
 }
 
 Json training_of(const Findings& findings) {
-  auto training = Json::object();
+  Json training{{"profile", data_profile(findings.values)}};
   if (findings.graph && findings.graph->graph().edges() > 0) {
     const auto graph = findings.graph->graph();
     for (const auto& [key, member] : edge_kind_keys)
@@ -148,6 +150,7 @@ EdgeKind EdgeKind::of(const GraphView& graph) {
 
 ModelFile model_of(const Findings& findings, const Plan& plan, std::size_t ending, Values learnt) {
   Json header{{"graphad", findings.summary->at("graphad")},
+              {"card", model_card(findings)},
               {"configuration", *findings.configuration},
               {"step_versions", Json::object()},
               {"ending", Json::object()},
@@ -252,6 +255,9 @@ void Model::check_input(const Config& config, const Dataset& dataset, Monitor& m
     require_edges(EdgeKind::of(graph->graph()));
   }
   if (dataset.origins) warn_of_filters(config, monitor);
+  if (const auto profile = "/training/profile"_json_pointer; file_.header->contains(profile)) {
+    warn_of_drift(file_.header->at(profile), dataset.values, name_, monitor);
+  }
 }
 
 Plan Model::plan_for(const Dataset& dataset) const {

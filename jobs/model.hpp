@@ -60,7 +60,7 @@ class Model {
   void require_edges(const EdgeKind& kind) const;
   /// Warns if `config` lacks a file, such as the rates, that the model was fitted with.
   void warn_of_filters(const Config& config, Monitor& monitor) const;
-  /// Throws Error if the input is of another kind than the model learnt from.
+  /// Throws Error if the input is of another kind than the model learnt from, and warns of drift.
   void check_input(const Config& config, const Dataset& dataset, Monitor& monitor) const;
 
   /// The model's steps, to which those that read the rest of the dataset can be added.

@@ -102,7 +102,7 @@ Json Presets::descriptions() const {
   return listed;
 }
 
-std::string Presets::default_name() const {
+std::string Presets::default_name(const std::vector<std::string>& open) const {
   if (situation_.audit && situation_.labels != "classes") {
     throw Error("needs_labels",
                 "an audit needs labels of two or more classes; give them with --labels or "
@@ -111,7 +111,8 @@ std::string Presets::default_name() const {
   const std::string task = situation_.audit ? "audit" : "detect";
   for (const auto& command : {situation_.fitting && !situation_.audit ? "fit" : task, task}) {
     for (const auto& [name, preset] : all_.items()) {
-      if (preset.contains("for") && is_meant_for(preset["for"], situation_, command)) return name;
+      if (!preset.contains("for") || std::ranges::count(open, name) > 0) continue;
+      if (is_meant_for(preset["for"], situation_, command)) return name;
     }
   }
   throw Error("no_preset",
@@ -163,7 +164,7 @@ void Presets::splice(const Json& steps, const std::filesystem::path& base, const
     }
     require_keys(step, {"include"}, at);
     const auto included = require_text(step["include"], at + "/include");
-    const auto name = included == "default" ? default_name() : included;
+    const auto name = included == "default" ? default_name(into.open) : included;
     constexpr std::size_t deepest = 16;
     if (std::ranges::count(into.open, name) > 0 || into.open.size() == deepest) {
       refuse_config(at, fmt::format("the preset \"{}\" includes itself", name));

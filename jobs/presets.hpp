@@ -45,7 +45,8 @@ class Presets {
   struct Expansion;
   [[nodiscard]] Json find(const std::string& name, const std::filesystem::path& base,
                           const std::string& place) const;
-  [[nodiscard]] std::string default_name() const;
+  /// Not among the `open` ones, so that a preset can extend the one whose place it takes.
+  [[nodiscard]] std::string default_name(const std::vector<std::string>& open) const;
   void splice(const Json& steps, const std::filesystem::path& base, const std::string& place,
               Expansion& into) const;
 

@@ -12,7 +12,6 @@ families = [
   'separable',
 ]
 
-fs = import('fs')
 exports = meson.current_source_dir() / 'exports.map'
 modules = []
 module_files = []

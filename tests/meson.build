@@ -19,6 +19,9 @@ test_support = declare_dependency(
 
 # One program for each folder. Its meson.build sets `sources`, and `needs` for what it links.
 foreach suite : families + ['formats', 'host',  'numerics', 'writers']
+  if not import('fs').exists(suite / 'meson.build')
+    continue
+  endif
   needs = []
   subdir(suite)
   test(

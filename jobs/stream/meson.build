@@ -6,5 +6,6 @@ jobs_sources += files(
   'stream.cpp',
   'stream_payments.cpp',
   'table_scorer.cpp',
+  'time_jumps.cpp',
   'window_scorer.cpp',
 )

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "jobs/presets.hpp"
-#include "jobs/stream/stream_payments.hpp"
+#include "jobs/stream/time_jumps.hpp"
 
 namespace graphad {
 namespace {
@@ -69,6 +69,8 @@ class WindowScorer final : public StreamScorer {
     const auto saved = parts.model.parts().find(stream_part);
     if (saved == parts.model.parts().end()) return;
     window_.restore(saved->second);
+    jumps_.restore(saved->second);
+    if (saved->second.has("late")) late_ = saved->second.scalar<Index>("late");
     unscored_ = std::clamp<Index>(saved->second.scalar<Index>("unscored"), 0, window_.size());
   }
 
@@ -83,6 +85,7 @@ class WindowScorer final : public StreamScorer {
   }
 
   void finish(Index row) override {
+    follow_jump();
     if (unscored_ > 0) score(row);
   }
 
@@ -91,23 +94,60 @@ class WindowScorer final : public StreamScorer {
     saved.put_scalar("length", window_.length());
     saved.put_scalar("threshold", threshold_);
     saved.put_scalar("unscored", unscored_);
+    saved.put_scalar("late", late_);
+    jumps_.save(saved);
   }
 
  private:
+  [[nodiscard]] bool is_far_ahead(double time) const {
+    return window_.size() > 0 && time - window_.newest() >= window_.length();
+  }
+
   void take(StreamPayments::Row& row) {
-    const bool first = window_.size() == 0;
-    if (!kind_.times) row.payment.time = first ? 1 : window_.newest() + 1;
+    if (!kind_.times) {
+      row.payment.time = window_.size() == 0 ? 1 : window_.newest() + 1;
+      return admit(row);
+    }
+    if (is_far_ahead(row.payment.time)) {
+      jumps_.hold(std::move(row));
+      if (jumps_.is_confirmed()) follow_jump();
+      return;
+    }
+    for (const auto& stray : jumps_.release()) {
+      parts_.warn_of_row("far_off_time", stray.place.line,
+                         fmt::format("left out a payment at {}, since those around it are at {}",
+                                     time_text(stray.payment.time), time_text(window_.newest())));
+    }
+    // If the first payments were the ones that lay far ahead, the later ones outnumber them.
+    late_ = window_.has_passed(row.payment.time) ? late_ + 1 : 0;
+    if (late_ >= TimeJumps::witnesses && window_.size() < late_) {
+      warn_of_jump(row);
+      window_ = PaymentWindow(window_.length(), kind_);
+      unscored_ = 0;
+    }
+    admit(row);
+  }
+
+  void follow_jump() {
+    for (const auto& row : jumps_.release()) {
+      if (is_far_ahead(row.payment.time)) warn_of_jump(row);
+      admit(row);
+    }
+  }
+
+  void warn_of_jump(const StreamPayments::Row& row) const {
+    parts_.warn_of_row("time_jumps", row.place.line,
+                       fmt::format("the time jumps from {} to {}, which empties the window",
+                                   time_text(window_.newest()), time_text(row.payment.time)));
+  }
+
+  void admit(const StreamPayments::Row& row) {
     const double time = row.payment.time;
     if (window_.has_passed(time)) {
       return parts_.warn_of_row(
           "late_row", row.place.line,
           fmt::format("left out a late payment: the window has moved on to {}",
                       time_text(window_.newest())));
-    }
-    if (!first && time - window_.newest() >= window_.length()) {
-      parts_.warn_of_row("time_jumps", row.place.line,
-                         fmt::format("the time jumps from {} to {}, which empties the window",
-                                     time_text(window_.newest()), time_text(time)));
     }
     // When payments thin out, time calls for a scoring before their number does.
     if (unscored_ > 0 && time - first_unscored() >= window_.length() / scorings_per_window)
@@ -168,6 +208,8 @@ class WindowScorer final : public StreamScorer {
   std::span<const PlannedStep> steps_;
   std::string scores_name_;
   std::vector<StreamPayments::Row> held_;
+  TimeJumps jumps_;
+  Index late_ = 0;  ///< How many payments in a row have been late.
   Index unscored_ = 0;  ///< The last payments of the window.
 };
 

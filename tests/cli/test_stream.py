@@ -303,3 +303,21 @@ def test_a_stream_reads_the_columns_that_fit_found(header):
         )
         == 12
     )
+
+
+@pytest.mark.parametrize("place", [0, 100])
+def test_a_mistyped_year_does_not_make_the_rest_late(kit, place):
+    arguments, (header, *payments) = kit["payments"]
+    typo = payments[0].replace(rows(header + payments[0])[0]["timestamp"], "2051222400")
+    lines = [header, *payments[:place], typo, *payments[place:300]]
+    flags = [*arguments[:2], "--threshold=-1", "--every", 10**9, "--window", "99d"]
+    done = stream([*flags, "--checkpoint", "whole"], lines)
+    assert "2035" in done.stderr
+    assert done.stderr.count("left out") == (1 if place else 7)
+    assert {r["source"] for r in rows(header + "".join(payments[8:300]))} <= {
+        r["id"] for r in rows(done.stdout)
+    }
+
+    stream([*flags, "--checkpoint", "cut"], lines[: place + 2])
+    stream([*flags, "--checkpoint", "cut", "--resume"], lines)
+    assert Path("cut").read_bytes() == Path("whole").read_bytes()

@@ -58,7 +58,8 @@ void print_card(const Json& header) {
     auto title = key;
     std::ranges::replace(title, '_', ' ');
     if (key == "period") {
-      lines.push_back({title, fact_in_words(fact.at("first")) + " to " + fact_in_words(fact.at("last"))});
+      lines.push_back(
+          {title, fact_in_words(fact.at("first")) + " to " + fact_in_words(fact.at("last"))});
     } else if (key == "validation" && fact.empty()) {
       lines.push_back({title, "none; fit with --labels, or run `graphad backtest`"});
     } else if (!fact.is_object()) {
@@ -67,11 +68,14 @@ void print_card(const Json& header) {
       for (const auto& [name, figure] : fact.items()) {
         const bool rounded = figure.is_number_float() && std::abs(figure.get<double>()) <= 1;
         lines.push_back({std::exchange(title, ""),
-                         fmt::format("{}: {}", name, rounded ? fmt::format("{:.3f}", figure.get<double>()) : fact_in_words(figure))});
+                         fmt::format("{}: {}", name,
+                                     rounded ? fmt::format("{:.3f}", figure.get<double>())
+                                             : fact_in_words(figure))});
       }
     }
   }
-  if (header.contains("stream")) lines.push_back({"stream rows", fact_in_words(header["stream"].at("rows"))});
+  if (header.contains("stream"))
+    lines.push_back({"stream rows", fact_in_words(header["stream"].at("rows"))});
   print(table_of(lines, terminal_width()) + "\n--json shows all that the model records.\n");
 }
 

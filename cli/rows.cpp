@@ -19,7 +19,8 @@ std::string clipped(std::string text) {
 
 /// Scores need few digits, and money its cents.
 std::string shown_cell(const OutputTable::Column& column, Index row) {
-  if (column.type == OutputTable::Type::text && column.name != "reason") return clipped(plain_cell(column, row));
+  if (column.type == OutputTable::Type::text && column.name != "reason")
+    return clipped(plain_cell(column, row));
   if (column.type != OutputTable::Type::number) return plain_cell(column, row);
   const double number = column.number(row);
   if (std::isnan(number) || number == std::floor(number)) return plain_cell(column, row);

@@ -29,7 +29,9 @@ Json middle_of(Index count, const FigureOf& figure_of) {
     if (std::isfinite(figure_of(i))) sample.push_back(figure_of(i));
   }
   if (std::ssize(sample) < fewest_for_drift) return {};
-  return {{"low", quantile(sample, 0.05)}, {"median", median(sample)}, {"high", quantile(sample, 0.95)}};
+  return {{"low", quantile(sample, 0.05)},
+          {"median", median(sample)},
+          {"high", quantile(sample, 0.95)}};
 }
 
 /// How many payments each category has.
@@ -72,9 +74,10 @@ class DriftWarnings {
     if (!has_moved(fitted_["amount"]["median"], now_["amount"]["median"])) return;
     const double before = fitted_["amount"]["median"];
     const double after = now_["amount"]["median"];
-    warn(fmt::format("the median amount is {}, and was {} at fitting; if the unit or the currency "
-                     "differs, convert the amounts, and else fit again",
-                     figure_in_words(after), figure_in_words(before)));
+    warn(
+        fmt::format("the median amount is {}, and was {} at fitting; if the unit or the currency "
+                    "differs, convert the amounts, and else fit again",
+                    figure_in_words(after), figure_in_words(before)));
   }
 
   /// An account's counts and sums grow with the period and with the share of payments that it sees.
@@ -83,18 +86,20 @@ class DriftWarnings {
       return now_["dated"] == true ? duration_in_words(span) : figure_in_words(span) + " steps";
     };
     if (has_moved(fitted_["span"], now_["span"])) {
-      return warn(fmt::format("the payments span {}, and spanned {} at fitting; score a period of "
-                              "about that length, or fit on one like this",
-                              in_words(now_["span"]), in_words(fitted_["span"])));
+      return warn(
+          fmt::format("the payments span {}, and spanned {} at fitting; score a period of "
+                      "about that length, or fit on one like this",
+                      in_words(now_["span"]), in_words(fitted_["span"])));
     }
     const auto activity = [](Json& profile) {
       if (!profile["payments"].is_number() || profile["rows"] < fewest_for_drift) return Json();
       return Json(profile["payments"].get<double>() / profile["rows"].get<double>());
     };
     if (!has_moved(activity(fitted_), activity(now_))) return;
-    warn(fmt::format("there are {} payments for each account, and were {} at fitting; check that "
-                     "the export is whole, or fit again",
-                     figure_in_words(activity(now_)), figure_in_words(activity(fitted_))));
+    warn(
+        fmt::format("there are {} payments for each account, and were {} at fitting; check that "
+                    "the export is whole, or fit again",
+                    figure_in_words(activity(now_)), figure_in_words(activity(fitted_))));
   }
 
   void of_categories() {
@@ -108,8 +113,9 @@ class DriftWarnings {
         payments += count.get<Index>();
       }
       if (unseen.empty()) continue;
-      warn(fmt::format("column {} holds {} in {}, and did not at fitting; fit again if that is to stay",
-                       in_quotes(column), in_quotes(unseen), counted(payments, "payment")));
+      warn(fmt::format(
+          "column {} holds {} in {}, and did not at fitting; fit again if that is to stay",
+          in_quotes(column), in_quotes(unseen), counted(payments, "payment")));
     }
   }
 
@@ -118,10 +124,11 @@ class DriftWarnings {
       auto& fitted = fitted_["columns"][column];
       if (now.is_null() || fitted.is_null()) continue;
       if (now["median"] >= fitted["low"] && now["median"] <= fitted["high"]) continue;
-      warn(fmt::format("the median of {} is {}, while 90% of its values lay between {} and {} at "
-                       "fitting; check its unit, or fit again",
-                       in_quotes(column), figure_in_words(now["median"]),
-                       figure_in_words(fitted["low"]), figure_in_words(fitted["high"])));
+      warn(
+          fmt::format("the median of {} is {}, while 90% of its values lay between {} and {} at "
+                      "fitting; check its unit, or fit again",
+                      in_quotes(column), figure_in_words(now["median"]),
+                      figure_in_words(fitted["low"]), figure_in_words(fitted["high"])));
     }
   }
 
@@ -131,7 +138,9 @@ class DriftWarnings {
     const auto [least, most] = std::minmax({before.get<double>(), after.get<double>()});
     return most > drift_factor * least;
   }
-  void warn(std::string_view drift) { monitor_.warn("drift", fmt::format("{}: {}", model_, drift)); }
+  void warn(std::string_view drift) {
+    monitor_.warn("drift", fmt::format("{}: {}", model_, drift));
+  }
 
   Json fitted_, now_;
   const std::string& model_;

@@ -61,7 +61,9 @@ Json model_card(const Findings& findings) {
   card["relies_on"] = findings.ranking ? leading_causes(findings.ranking->scores) : Json::array();
   const auto& planned = (*findings.configuration)["steps"];
   for (const auto& step : summary["steps"]) {
-    const auto presents = [&](const Json& each) { return each["as"] == step["name"] && each.contains("optional"); };
+    const auto presents = [&](const Json& each) {
+      return each["as"] == step["name"] && each.contains("optional");
+    };
     if (std::any_of(planned.begin(), planned.end(), presents)) continue;
     card["versions"][step["use"].get<std::string>()] = step["version"];
     for (const auto& [note, figure] : step["notes"].items()) {

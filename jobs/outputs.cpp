@@ -5,11 +5,13 @@
 
 #include "formats/findings/tables.hpp"
 #include "formats/model_file.hpp"
+#include "formats/read/id_rows.hpp"
 #include "formats/read/labels.hpp"
 #include "formats/report/report.hpp"
 #include "formats/sink/scored_graph.hpp"
 #include "formats/sink/sinks.hpp"
 #include "formats/sink/values.hpp"
+#include "jobs/input/options.hpp"
 #include "jobs/option_table.hpp"
 
 namespace graphad {
@@ -35,6 +37,13 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
 
 bool is_among(const std::filesystem::path& path, const Paths& files) {
   return std::ranges::any_of(files, [&](const auto& other) { return same_file(path, other); });
+}
+
+/// Any other file of labels has classes or notes that scores would not carry on.
+bool holds_scores(const std::filesystem::path& path, const Config& config) {
+  Monitor unheard;
+  InputFile file(path, InputOptions::of(config.input).reading, unheard);
+  return IdRows(file, nullptr).is_ranking();
 }
 
 void check_name(const std::string& key, const std::filesystem::path& path) {
@@ -80,8 +89,10 @@ Outputs::Outputs(const Config& config) : config_(config) {
   for (const auto& key : config.written_keys()) {
     for (const auto& path : config.paths(key)) {
       // Scores carry the verdicts on, so they may replace the file that those came from.
-      const bool keeps_verdicts = key == "scores" && !config.audit;
-      if (is_among(path, taken) || (!keeps_verdicts && is_among(path, labels))) {
+      const auto keeps_verdicts = [&] {
+        return key == "scores" && !config.audit && holds_scores(path, config);
+      };
+      if (is_among(path, taken) || (is_among(path, labels) && !keeps_verdicts())) {
         throw Error("output_in_use", fmt::format("{}: is already an input or output of this run; "
                                                  "write the {} to another file",
                                                  path.string(), key));

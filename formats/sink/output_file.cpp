@@ -64,7 +64,9 @@ std::filesystem::path claim_temporary(const std::filesystem::path& path, const C
   }
 }
 
-std::string path_of_descriptor(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+std::string path_of_descriptor(int descriptor) {
+  return fmt::format("/proc/self/fd/{}", descriptor);
+}
 
 }  // namespace
 
@@ -77,8 +79,9 @@ OutputFile::OutputFile(std::filesystem::path path)
   } else if (exists && !S_ISREG(existing.st_mode)) {
     descriptor_ = open_above_standard(path_, O_WRONLY);
   } else if (exists && ((existing.st_mode & 0222) == 0 || ::access(path_.c_str(), W_OK) != 0)) {
-    throw Error("cannot_create",
-                fmt::format("{}: is read-only; write to another file, or allow writing", name_.string()));
+    throw Error(
+        "cannot_create",
+        fmt::format("{}: is read-only; write to another file, or allow writing", name_.string()));
   } else {
     open_replacement();
     if (descriptor_ >= 0 && exists) {
@@ -89,14 +92,16 @@ OutputFile::OutputFile(std::filesystem::path path)
     }
   }
   if (descriptor_ < 0) {
-    throw Error("cannot_create", fmt::format("{}: cannot create the file: {}; check its folder",
-                                             name_.string(), std::generic_category().message(errno)));
+    throw Error("cannot_create",
+                fmt::format("{}: cannot create the file: {}; check its folder", name_.string(),
+                            std::generic_category().message(errno)));
   }
 }
 
 void OutputFile::open_replacement() {
   replaces_ = true;
-  // A file with no name leaves nothing behind, however the run ends. Not every file system has them.
+  // A file with no name leaves nothing behind, however the run ends. Not every file system has
+  // them.
   if (::access("/proc/self/fd", X_OK) == 0) {
     descriptor_ = open_above_standard(folder_of(path_), O_WRONLY | O_TMPFILE);
   }

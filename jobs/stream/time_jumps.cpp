@@ -29,8 +29,12 @@ void TimeJumps::restore(const Value& checkpoint) {
   }
   for (Index i = 0; i < figures.rows; ++i) {
     const auto text = [&](Index part) { return std::string(texts[4 * i + part]); };
-    hold({text(0), text(1), {figures(i, 0), figures(i, 1), figures(i, 2)}, {places(i, 0), places(i, 1)},
-          text(2), text(3)});
+    hold({text(0),
+          text(1),
+          {figures(i, 0), figures(i, 1), figures(i, 2)},
+          {places(i, 0), places(i, 1)},
+          text(2),
+          text(3)});
   }
 }
 

@@ -209,7 +209,7 @@ class WindowScorer final : public StreamScorer {
   std::string scores_name_;
   std::vector<StreamPayments::Row> held_;
   TimeJumps jumps_;
-  Index late_ = 0;  ///< How many payments in a row have been late.
+  Index late_ = 0;      ///< How many payments in a row have been late.
   Index unscored_ = 0;  ///< The last payments of the window.
 };
 

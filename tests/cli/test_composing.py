@@ -73,7 +73,10 @@ def test_steps_may_depend_on_what_the_input_holds(payments):
         {"use": "tail_sum", "if": ["labels", "times"]},
     ]
     preset = save("mine.json", {"steps": steps})
-    for flags, detector in [([], "isolation_forest"), (["--labels", payments.with_name("labels.csv")], "tail_sum")]:
+    for flags, detector in [
+        ([], "isolation_forest"),
+        (["--labels", payments.with_name("labels.csv")], "tail_sum"),
+    ]:
         printed = run("detect", payments, "--preset", preset, "--print-config", *flags).stdout
         own = [step["use"] for step in json.loads(printed)["steps"] if not step.get("optional")]
         assert own == ["account_features", detector]
@@ -89,7 +92,10 @@ def test_output_flags_change_no_result(payments):
     plain = rows(run("detect", payments, "--summary", "plain.json").stdout)
     flags = ["--top", 11, "--patterns", "p.csv", "--report", "r.html", "--summary", "all.json"]
     assert rows(run("detect", payments, *flags).stdout) == plain[:11]
-    ran = [[s["use"] for s in json.loads(Path(n).read_text())["steps"]] for n in ("plain.json", "all.json")]
+    ran = [
+        [s["use"] for s in json.loads(Path(n).read_text())["steps"]]
+        for n in ("plain.json", "all.json")
+    ]
     assert set(ran[1]) - set(ran[0]) == {"patterns"}
 
 

@@ -28,7 +28,17 @@ def test_no_output_replaces_what_the_run_reads():
     Path("labels.csv").write_text("id,label,note\na1,mule,seen\na2,shop,\na3,person,\n")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     run("run", "run.json", "--summary", "run.json", status=2)
-    run("detect", "p.csv", "--labels", "labels.csv", "--positive", "mule", "-o", "labels.csv", status=2)
+    run(
+        "detect",
+        "p.csv",
+        "--labels",
+        "labels.csv",
+        "--positive",
+        "mule",
+        "-o",
+        "labels.csv",
+        status=2,
+    )
     with open("p.csv") as payments:
         run("detect", "-", "-o", "p.csv", stdin=payments, status=2)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before

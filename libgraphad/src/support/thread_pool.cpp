@@ -110,7 +110,8 @@ void share_work(int threads, const std::function<void(int)>& work) {
   thread_local std::unique_ptr<ThreadPool, AbandonIfForked> pool;
   if (!pool || pool->was_forked()) pool.reset(new ThreadPool);
   sharing_work = true;
-  const std::unique_ptr<bool, void (*)(bool*)> reset(&sharing_work, [](bool* flag) { *flag = false; });
+  const std::unique_ptr<bool, void (*)(bool*)> reset(&sharing_work,
+                                                     [](bool* flag) { *flag = false; });
   pool->share(threads, work);
 }
 

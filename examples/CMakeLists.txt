@@ -21,7 +21,7 @@ target_link_libraries(score_eigen graphad::graphad Eigen3::Eigen)
 add_executable(solve_laplacian solve_laplacian.cpp)
 target_link_libraries(solve_laplacian graphad::graphad Boost::boost Eigen3::Eigen)
 
-foreach(source far_from_mean.cpp money_kept.c)
+foreach(source far_from_mean.cpp money_kept.c one_partner.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_library(${name} MODULE ${source})
   target_link_libraries(${name} graphad::plugin)

@@ -17,4 +17,5 @@ executable('score_file_static', 'score_file.cpp', dependencies: dependency('grap
 headers = graphad.partial_dependency(compile_args: true, includes: true)
 shared_module('far_from_mean', 'far_from_mean.cpp', dependencies: headers, name_prefix: '')
 shared_module('money_kept', 'money_kept.c', dependencies: headers, name_prefix: '')
+shared_module('one_partner', 'one_partner.cpp', dependencies: headers, name_prefix: '')
 configure_file(input: 'registry.json', output: 'registry.json', copy: true)

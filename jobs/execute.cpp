@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "jobs/blank_scores.hpp"
 #include "jobs/regroup.hpp"
 #include "jobs/version.hpp"
 
@@ -108,6 +109,9 @@ Executed execute(const Config& config, const Plan& plan, const Dataset& dataset,
     findings.patterns = findings.values.at(patterns->name);
   }
 
+  if (findings.ranking) {
+    warn_if_scores_are_blank(*findings.ranking, dataset.find("labels") != nullptr, monitor);
+  }
   auto warnings = Json::array();
   for (const auto& [code, message] : monitor.warnings()) {
     warnings.push_back({{"code", code}, {"message", message}});

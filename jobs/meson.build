@@ -1,4 +1,5 @@
 jobs_sources = files(
+  'blank_scores.cpp',
   'choose.cpp',
   'config.cpp',
   'drift.cpp',

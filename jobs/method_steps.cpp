@@ -35,7 +35,9 @@ class MethodBuilder {
  private:
   void provide(const std::string& type) {
     if (plan_.last(type) != nullptr) return;
-    if (type == "labels") refuse_config(place_, "needs labels; give --labels", "needs_labels");
+    if (const auto& advice = rules_["needs"]; advice.contains(type)) {
+      refuse_config(place_, "needs " + advice[type].get<std::string>(), ("needs_" + type).c_str());
+    }
     for (const auto& rule : rules_["prepare"]) {
       if (rule["gives"] == type && plan_.last(rule["given"]) != nullptr)
         return append(rule["step"]);

@@ -2,6 +2,7 @@ public_include = include_directories('include')
 private_include = include_directories('include', 'src')
 
 numerics_sources = files(
+  'src/support/class_profiles.cpp',
   'src/support/classes.cpp',
   'src/support/column_test.cpp',
   'src/support/column_reasons.cpp',

@@ -5,6 +5,7 @@
 
 #include "graph/knn.hpp"
 #include "plugins/baselines/problem.hpp"
+#include "plugins/baselines/reasons.hpp"
 #include "plugins/baselines/steps.hpp"
 #include "support/classes.hpp"
 
@@ -69,6 +70,7 @@ void run_class_lof(const Call& call) {
     }
   }
   clear_trusted(call, scores);
+  explain_doubts(call, problem);
 }
 
 }  // namespace graphad::baselines

@@ -6,6 +6,7 @@ sources = files(
   'module.cpp',
   'problem.cpp',
   'random_forest.cpp',
+  'reasons.cpp',
   'svm.cpp',
   'svm_steps.cpp',
   'weighted_knn.cpp',

@@ -1,4 +1,5 @@
 #include "plugins/baselines/forest.hpp"
+#include "plugins/baselines/reasons.hpp"
 #include "plugins/baselines/steps.hpp"
 #include "support/classes.hpp"
 
@@ -30,6 +31,7 @@ void run_random_forest(const Call& call) {
   }
   auto evidence = call.output("evidence");
   forest_votes(model, points, drawn, workers, add_evidence(evidence, points.rows, model));
+  explain_evidence(call);
 }
 
 }  // namespace graphad::baselines

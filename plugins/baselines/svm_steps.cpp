@@ -4,6 +4,7 @@
 
 #include "graph/harmonic.hpp"
 #include "plugins/baselines/problem.hpp"
+#include "plugins/baselines/reasons.hpp"
 #include "plugins/baselines/steps.hpp"
 #include "plugins/baselines/svm.hpp"
 #include "support/classes.hpp"
@@ -88,6 +89,7 @@ void run_svm_cad(const Call& call) {
     scores[i] = (margins(i, strongest_rival(margins.row(i), own)) - margins(i, own)) / 2;
   }
   clear_trusted(call, scores);
+  explain_doubts(call, problem, margins);
 }
 
 void run_graph_cuts(const Call& call) {
@@ -113,6 +115,7 @@ void run_graph_cuts(const Call& call) {
     const double total = std::reduce(row.begin(), row.end());
     for (double& share : row) share /= total;
   }
+  explain_evidence(call);
 }
 
 void run_one_class_svm(const Call& call) {
@@ -144,6 +147,7 @@ void run_one_class_svm(const Call& call) {
     }
   });
   clear_trusted(call, scores);
+  explain_doubts(call, problem);
 }
 
 }  // namespace graphad::baselines

@@ -3,6 +3,7 @@
 
 #include "graph/knn.hpp"
 #include "plugins/baselines/problem.hpp"
+#include "plugins/baselines/reasons.hpp"
 #include "plugins/baselines/steps.hpp"
 #include "support/classes.hpp"
 
@@ -52,9 +53,9 @@ void run_weighted_knn(const Call& call) {
   for (std::int32_t row = 0; row < shares.rows; ++row) {
     if (!call.learning() || problem.label[row] == LabelsView::unknown) others.push_back(row);
   }
-  if (others.empty()) return;
   add_votes(nearest_among(take_rows(problem.points, others), reference, k, workers), label, others,
             shares);
+  explain_evidence(call);
 }
 
 }  // namespace graphad::baselines

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "graph/known_cases.hpp"
 #include "graph/laplacian.hpp"
 #include "plugins/connectivity/steps.hpp"
 #include "support/classes.hpp"
@@ -138,6 +139,9 @@ void connect_within_graph(const Call& call, const LabelsView& labels) {
   for (Index i = 0; i < joint.rows; ++i) classes.weigh(joint.row(i), labels.label[i]);
   const double typical = typical_total(joint, labels.label);
   put_posteriors(call, joint, typical);
+  Matrix one_hot(joint.rows, joint.columns);
+  for (const auto i : labelled_rows(labels.label)) one_hot(i, labels.label[i]) = 1;
+  explain_by_known_cases(call, graph, labels, one_hot);
 
   if (!call.learning() || !input.has("similarity")) return;
   auto model = call.model();
@@ -155,6 +159,14 @@ void connect_new_rows(const Call& call) {
                             model.vector("prior", joint.columns)};
   for (Index i = 0; i < joint.rows; ++i) classes.weigh(joint.row(i), LabelsView::unknown);
   put_posteriors(call, joint, model.scalar("typical_total"));
+
+  const LabelsView reference{.label = model.vector<std::int32_t>("label"),
+                             .positive = model.scalar<std::int32_t>("positive")};
+  if (reference.positive < 0) return;
+  const auto input = call.input("graph");
+  auto output = call.output("evidence");
+  explain_by_model_neighbours(output, input.matrix<std::int32_t>("link.row"),
+                              input.matrix("link.weight"), reference);
 }
 
 }  // namespace
@@ -173,7 +185,10 @@ void run_connectivity(const Call& call) {
   } else {
     const auto classes = model.texts("classes");
     const auto recalled = recall_labels(model, graph.ids(), classes.size());
-    connect_within_graph(call, {recalled.label, classes});
+    const auto positive = model.scalar<std::int32_t>("positive");
+    if (positive >= classes.size())
+      throw Error("bad_model", "the model's classes are damaged; fit it again");
+    connect_within_graph(call, {recalled.label, classes, positive});
   }
 }
 

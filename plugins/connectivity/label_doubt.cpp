@@ -5,9 +5,10 @@
 #include <limits>
 
 #include "plugins/connectivity/calibration.hpp"
-#include "plugins/connectivity/reasons.hpp"
+#include "plugins/connectivity/dissent.hpp"
 #include "plugins/connectivity/shares.hpp"
 #include "plugins/connectivity/steps.hpp"
+#include "support/class_profiles.hpp"
 #include "support/classes.hpp"
 
 namespace graphad::connectivity {

@@ -6,6 +6,6 @@ sources = files(
   'metric.cpp',
   'metric_view.cpp',
   'module.cpp',
-  'reasons.cpp',
+  'dissent.cpp',
 )
 manifests = files('blend.json', 'connectivity.json', 'label_doubt.json', 'metric_view.json')

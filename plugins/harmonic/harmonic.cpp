@@ -3,29 +3,36 @@
 
 #include <fmt/core.h>
 
+#include "graph/known_cases.hpp"
 #include "plugins/harmonic/edge_weights.hpp"
 #include "plugins/harmonic/evidence.hpp"
-#include "plugins/harmonic/known_cases.hpp"
 #include "plugins/harmonic/steps.hpp"
 #include "support/known_ids.hpp"
 
 namespace graphad::harmonic {
 namespace {
 
-void describe_solution(const Call& call, const HarmonicSolution& solution) {
+void describe_solution(const Call& call, const HarmonicSolution& solution, bool for_learner) {
   solution.report.tell(call);
   if (!call.flag("in_sample")) {
     call.note("held_out",
               solution.folds == 0 ? "exactly" : fmt::format("in {} folds", solution.folds));
   }
   call.note("undecided", double(solution.undecided_nodes));
-  // A learner has other things to judge those rows by.
-  const bool for_learner = call.parameters().has("for_learner") && call.flag("for_learner");
+  // A learner has other evidence, and has seen rows that no label reaches.
   if (solution.undecided_nodes == 0 || for_learner) return;
+  const auto graph = call.input("graph").name();
+  if (solution.undecided_nodes == solution.fitted.rows) {
+    call.warn("undecided",
+              fmt::format("no labelled id occurs in {}, so there is nothing to spread; give data "
+                          "that holds some of the labelled ids, or choose another method",
+                          graph));
+    return;
+  }
   call.warn(
       "undecided",
       fmt::format("{} of {} rows are undecided: {} has {} component{} with no label",
-                  solution.undecided_nodes, solution.fitted.rows, call.input("graph").name(),
+                  solution.undecided_nodes, solution.fitted.rows, graph,
                   solution.undecided_components, solution.undecided_components == 1 ? "" : "s"));
 }
 
@@ -58,7 +65,7 @@ void solve_on_graph(const Call& call, const LabelsView& labels, const Classes& c
   HarmonicSolution solution =
       for_learner ? solve_for_learner(call, weighted.graph, labels, classes, options)
                   : harmonic_solution(weighted.graph, labels, options, workers_of(call));
-  describe_solution(call, solution);
+  describe_solution(call, solution, for_learner);
   explain_by_known_cases(call, weighted.graph, labels, solution.fitted);
 
   if (call.learning() && call.input("graph").has("similarity")) {
@@ -84,6 +91,7 @@ void extend_to_new_rows(const Call& call, const Classes& classes, double gamma) 
   const Links links = weighted_links(call, fitted.rows);
 
   Matrix evidence(links.row.rows, fitted.columns);
+  Matrix support(links.row.rows, links.row.columns);
   for (Index i = 0; i < evidence.rows; ++i) {
     double total = gamma;
     for (const double weight : links.weight.row(i)) total += weight;
@@ -91,9 +99,14 @@ void extend_to_new_rows(const Call& call, const Classes& classes, double gamma) 
       for (Index c = 0; c < fitted.columns; ++c) {
         evidence(i, c) += links.weight(i, j) / total * fitted(links.row(i, j), c);
       }
+      if (classes.positive < 0) continue;
+      support(i, j) = links.weight(i, j) * fitted(links.row(i, j), classes.positive);
     }
   }
-  explain_by_links(call, links, reference, fitted);
+  if (classes.positive >= 0) {
+    Port output = call.output("evidence");
+    explain_by_model_neighbours(output, links.row, support, reference);
+  }
   finish_evidence(call, std::move(evidence), classes);
 }
 
@@ -127,7 +140,17 @@ void spread_labels(const Call& call, double label_weight, double gamma, bool for
 
 }  // namespace
 
-void run_harmonic(const Call& call) { spread_labels(call, HarmonicOptions::clamped, 0); }
+void run_harmonic(const Call& call) {
+  spread_labels(call, HarmonicOptions::clamped, 0);
+  const Port model = call.model();
+  if (std::ranges::count_if(Classes::load(model).sizes, [](double size) { return size > 0; }) !=
+      1) {
+    return;
+  }
+  call.warn("one_class",
+            "with labels of one class alone, harmonic gives every row that they reach the same "
+            "score; to rank rows by how near they are, use regularized_harmonic");
+}
 
 void run_regularized_harmonic(const Call& call) {
   spread_labels(call, HarmonicOptions::clamped, call.number("gamma"));

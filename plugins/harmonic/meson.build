@@ -6,7 +6,6 @@ sources = files(
   'harmonic.cpp',
   'k_centres.cpp',
   'knn_graph.cpp',
-  'known_cases.cpp',
   'laplacian.cpp',
   'module.cpp',
   'online_harmonic.cpp',

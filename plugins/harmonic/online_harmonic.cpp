@@ -5,6 +5,7 @@
 #include <bit>
 #include <cfloat>
 
+#include "graph/known_cases.hpp"
 #include "plugins/harmonic/embedding.hpp"
 #include "plugins/harmonic/evidence.hpp"
 #include "plugins/harmonic/steps.hpp"
@@ -27,7 +28,16 @@ OnlineOptions online_options(const Call& call) {
 /// The columns of the step's output, filled a row at a time.
 struct OnlineScores {
   std::span<double> doubt, confidence, suspicion;
+  Contributions why;
   Texts predicted{};
+
+  static Contributions add_causes(Port& output, Index rows) {
+    return add_contributions(output, rows, Texts{"other_labels", "no_label"},
+                             Texts{"similar rows give {value:percent} support to other labels, and "
+                                   "{typical:percent} to its own",
+                                   "has no label to doubt"},
+                             1);
+  }
 
   void add(const Prediction& prediction, std::optional<std::int32_t> label, TextView classes,
            std::int32_t positive) {
@@ -41,6 +51,13 @@ struct OnlineScores {
     confidence[row] *= prediction.familiarity;
     doubt[row] = label ? other * prediction.familiarity : std::nan("");
     suspicion[row] = positive >= 0 ? evidence[positive] : std::nan("");
+    if (label) {
+      const double own = *label >= 0 && *label < std::ssize(evidence) ? evidence[*label] : 0;
+      put_remark(why, row, 0, {.cause = 0, .value = other, .typical = own});
+      why.share(row, 0) = doubt[row] > 0 ? 1 : 0;
+    } else {
+      put_remark(why, row, 0, {.cause = 1});
+    }
     const auto top = std::ranges::max_element(evidence);
     predicted.push_back(top != evidence.end() && *top > 0 ? classes[top - evidence.begin()] : "");
   }
@@ -150,7 +167,8 @@ void OnlineHarmonic::score(const Call& call, bool learn) {
   Port output = call.output("scores");
   OnlineScores scores{output.add_vector("score", rows.rows),
                       output.add_vector("column.confidence", rows.rows),
-                      output.add_vector("column.suspicion", rows.rows)};
+                      output.add_vector("column.suspicion", rows.rows),
+                      OnlineScores::add_causes(output, rows.rows)};
   std::vector<double> point(rows.columns);
   for (Index row = 0; row < rows.rows; ++row) {
     if (row % 256 == 255) call.progress(double(row) / double(rows.rows));

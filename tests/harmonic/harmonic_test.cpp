@@ -138,11 +138,43 @@ TEST_CASE("held-out accuracy shows whether neighbours share labels") {
 TEST_CASE("evidence names the known cases nearby, never the row itself") {
   const Outcome outcome = run("soft_harmonic", labelled_path({1, -1, -1, -1, 0}));
   const auto why = contributions_of(outcome["evidence"], 5);
-  CHECK(why.at(0, 0).cause == -1);
+  CHECK(why.phrases[why.at(0, 0).cause] == "no path to a known case");
   CHECK(why.phrases[why.at(1, 0).cause] == "linked to known case {other}");
   CHECK(why.phrases[why.at(2, 0).cause] == "two links from known case {other}");
   CHECK(why.at(2, 0).other == 0);
-  CHECK(why.at(3, 0).cause == -1);
+  CHECK(why.at(2, 1).other == 1);
+  CHECK(why.phrases[why.at(3, 0).cause] == "{value} links from known case {other}");
+  CHECK(why.at(3, 0).share == 0);
+}
+
+TEST_CASE("a reason gives the shortest path to another known case, and of two the stronger") {
+  for (const char* step : {"regularized_harmonic", "connectivity"}) {
+    CAPTURE(step);
+    // 0 and 5 are known. Both 1 and 6 lead from 0 to 2.
+    const auto inputs = labelled_graph(
+        {{0, 1, 0.5}, {1, 2, 0.5}, {0, 6, 2.5}, {6, 2, 2.5}, {2, 3}, {3, 4}, {4, 5}, {7, 8}},
+        {1, -1, -1, -1, -1, 1, -1, 0, 0});
+    const Outcome outcome = run(step, inputs);
+    const auto why = outcome["evidence"].contributions();
+    CHECK(why.at(5, 0).other == 0);
+    CHECK(why.at(5, 0).value == 5);
+    CHECK(why.at(5, 1).other == 4);
+    CHECK(why.at(5, 2).other == 3);
+    CHECK(why.at(5, 2).value == 2);
+    CHECK(why.at(3, 0).other == 5);
+    CHECK(why.at(6, 0).other == 0);
+    CHECK(why.at(6, 0).share > 0);
+    CHECK(why.phrases[why.at(7, 0).cause] == "no path to a known case");
+    if (std::string_view(step) != "connectivity") CHECK(why.at(2, 1).other == 6);
+  }
+}
+
+TEST_CASE("rows that no label reaches are no warning where a learner follows") {
+  const auto inputs = labelled_graph({{0, 1}, {1, 2}, {3, 4}}, {1, -1, 0, -1, -1});
+  CHECK(run("soft_harmonic", inputs).warned("undecided"));
+  const Outcome taught = run("soft_harmonic", inputs, {R"({"for_learner": true})"});
+  CHECK_FALSE(taught.warned("undecided"));
+  CHECK(taught.number("undecided") == 2);
 }
 
 TEST_CASE("on a new graph a model solves again from the ids that it knows") {

@@ -2,6 +2,8 @@ numerics_sources += files(
   'laplacian.cpp',
   'harmonic.cpp',
   'components.cpp',
+  'known_cases.cpp',
+  'nearest_sources.cpp',
   'csr.cpp',
   'knn.cpp',
   'inverted_file.cpp',

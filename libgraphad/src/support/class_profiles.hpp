@@ -1,24 +1,11 @@
-// What label_doubt says about a row beside its score.
+// Reasons for a classifier that has none of its own: how a row compares with each class.
 #pragma once
 
-#include <array>
 #include <graphad/views.hpp>
 
-#include "graph/csr.hpp"
 #include "support/matrix.hpp"
 
-namespace graphad::connectivity {
-
-/// The labelled neighbours of one row, measured against its own label.
-struct Dissent {
-  static constexpr Index shown = 3;
-
-  Index labelled = 0;
-  Index disagreeing = 0;
-  std::array<std::int32_t, shown> nearest{-1, -1, -1};  ///< Those that disagree, heaviest first.
-
-  [[nodiscard]] static Dissent of(const Csr& graph, std::span<const std::int32_t> label, Index row);
-};
+namespace graphad {
 
 /// Stores what is typical of each class, for `ClassProfiles`.
 void learn_profiles(WritableArrays& model, const FeaturesView& features,
@@ -33,12 +20,17 @@ class ClassProfiles {
   /// Offers those columns, with shares that add up to `share`. Column j is cause j.
   void explain(Index row, std::int32_t own, std::int32_t rival, double share,
                const Contributions& why) const;
+  /// Offers the columns in which a row is farthest from the median of its own class.
+  void explain_distance(Index row, std::int32_t own, const Contributions& why) const;
 
  private:
+  void offer(Index row, std::span<const double> parts, std::int32_t own, double share,
+             const Contributions& why) const;
+
   FeaturesView features_;
   ConstMatrix median_;
   ConstMatrix raw_median_;
   std::span<const double> deviation_;
 };
 
-}  // namespace graphad::connectivity
+}  // namespace graphad

@@ -1,31 +1,13 @@
-#include "plugins/connectivity/reasons.hpp"
+#include "support/class_profiles.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "support/classes.hpp"
 #include "support/scaling.hpp"
 #include "support/statistics.hpp"
 
-namespace graphad::connectivity {
-
-Dissent Dissent::of(const Csr& graph, std::span<const std::int32_t> label, Index row) {
-  Dissent dissent;
-  std::array<double, shown> heaviest{};
-  for (Index entry = graph.start[row]; entry < graph.start[row + 1]; ++entry) {
-    auto other = graph.neighbour[entry];
-    if (label[other] == LabelsView::unknown) continue;
-    ++dissent.labelled;
-    if (label[other] == label[row]) continue;
-    ++dissent.disagreeing;
-    double weight = graph.weight[entry];
-    for (Index place = 0; place < shown && other >= 0; ++place) {
-      if (dissent.nearest[place] >= 0 && weight <= heaviest[place]) continue;
-      std::swap(other, dissent.nearest[place]);
-      std::swap(weight, heaviest[place]);
-    }
-  }
-  return dissent;
-}
+namespace graphad {
 
 void learn_profiles(WritableArrays& model, const FeaturesView& features,
                     std::span<const std::int32_t> label, Index classes) {
@@ -58,21 +40,34 @@ void ClassProfiles::explain(Index row, std::int32_t own, std::int32_t rival, dou
                             const Contributions& why) const {
   // The terms of a linear discriminant with independent columns.
   std::vector<double> pull(deviation_.size());
-  double total = 0;
   for (Index j = 0; j < std::ssize(pull); ++j) {
     const double from_own = (features_.values(row, j) - median_(own, j)) / deviation_[j];
     const double from_rival = (features_.values(row, j) - median_(rival, j)) / deviation_[j];
     const double lead = from_own * from_own - from_rival * from_rival;
     pull[j] = lead > 0 && std::isfinite(lead) ? lead : 0;
-    total += pull[j];
   }
-  for (std::int32_t j = 0; j < std::ssize(pull); ++j) {
-    if (pull[j] == 0) continue;
+  offer(row, pull, own, share, why);
+}
+
+void ClassProfiles::explain_distance(Index row, std::int32_t own, const Contributions& why) const {
+  std::vector<double> squares(deviation_.size());
+  for (Index j = 0; j < std::ssize(squares); ++j) {
+    const double z = (features_.values(row, j) - median_(own, j)) / deviation_[j];
+    squares[j] = std::isfinite(z * z) ? z * z : 0;
+  }
+  offer(row, squares, own, 1, why);
+}
+
+void ClassProfiles::offer(Index row, std::span<const double> parts, std::int32_t own, double share,
+                          const Contributions& why) const {
+  const double total = std::accumulate(parts.begin(), parts.end(), 0.0);
+  for (std::int32_t j = 0; j < std::ssize(parts); ++j) {
+    if (parts[j] == 0) continue;
     why.offer(row, {.cause = j,
-                    .share = share * pull[j] / total,
+                    .share = share * parts[j] / total,
                     .value = features_.raw(row, j),
                     .typical = raw_median_(own, j)});
   }
 }
 
-}  // namespace graphad::connectivity
+}  // namespace graphad

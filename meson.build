@@ -31,6 +31,10 @@ fmt = dependency('fmt')
 json = dependency('nlohmann_json')
 openmp = dependency('openmp')
 
+# Around the numerics most of a compiler's time goes into the same JSON and standard headers, so
+# those sources are compiled a dozen at a time.
+in_batches = ['unity=on', 'unity_size=12']
+
 python = find_program('python3')
 embed = [python, files('tools/embed.py')]
 root_include = include_directories('.')

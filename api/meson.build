@@ -5,6 +5,7 @@ api_library = static_library(
   files('commands.cpp', 'graph.cpp', 'graph_arguments.cpp', 'result.cpp', 'steps.cpp'),
   dependencies: jobs,
   gnu_symbol_visibility: 'inlineshidden',
+  override_options: in_batches,
 )
 api = declare_dependency(link_with: api_library, dependencies: jobs)
 installed_modules = files('installed_modules.cpp')

@@ -13,7 +13,7 @@ command_library = static_library(
   dependencies: [api, dependency('CLI11')],
   gnu_symbol_visibility: 'inlineshidden',
   # Nothing here is hot, and CLI11 takes long to optimise.
-  override_options: ['optimization=1'],
+  override_options: in_batches + ['optimization=1'],
 )
 command = declare_dependency(link_with: command_library, dependencies: api)
 

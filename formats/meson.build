@@ -14,6 +14,7 @@ formats_library = static_library(
   include_directories: root_include,
   dependencies: formats_needs,
   gnu_symbol_visibility: 'inlineshidden',
+  override_options: in_batches,
 )
 formats = declare_dependency(
   link_with: formats_library,

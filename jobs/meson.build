@@ -39,5 +39,6 @@ jobs_library = static_library(
   jobs_sources,
   dependencies: formats,
   gnu_symbol_visibility: 'inlineshidden',
+  override_options: in_batches,
 )
 jobs = declare_dependency(link_with: jobs_library, dependencies: formats)

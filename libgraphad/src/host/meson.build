@@ -25,5 +25,6 @@ host_library = static_library(
   cpp_args: '-DGRAPHAD_MODULES_FROM_BINDIR="@0@"'.format(modules_from_bindir),
   dependencies: host_needs,
   gnu_symbol_visibility: 'inlineshidden',
+  override_options: in_batches,
 )
 host = declare_dependency(link_with: host_library, dependencies: host_needs)

@@ -9,6 +9,7 @@ families = [
   'patterns',
   'payments',
   'queue',
+  'rules',
   'separable',
 ]
 

@@ -15,10 +15,21 @@ Ranking::Ranking(Value ranked, const Value* labels, Index limit)
       if (known.label[row] >= 0) verdicts[row] = known.label[row] == known.positive ? bad : good;
     }
   }
-  const auto judged =
-      std::ranges::stable_partition(order, [&](auto row) { return verdicts[row] == open; });
-  queue = judged.begin() - order.begin();
-  top = limit > 0 ? std::min(limit, queue) : queue;
+  const auto move_forward = [&](Index among, const auto& test) {
+    const auto part = std::span(order).first(among);
+    return std::ranges::stable_partition(part, test).begin() - part.begin();
+  };
+  listable = queue =
+      move_forward(std::ssize(order), [&](auto row) { return verdicts[row] == open; });
+  if (scores.has("listed")) {
+    const auto chosen = scores.vector<std::uint8_t>("listed");
+    listable = move_forward(queue, [&](auto row) { return chosen[row] != 0; });
+  }
+  if (scores.has("alert")) {
+    const auto alert = scores.texts("alert");
+    alerted = move_forward(listable, [&](auto row) { return !alert[row].empty(); });
+  }
+  top = limit > 0 ? std::clamp(limit, alerted, listable) : listable;
 }
 
 std::string_view Ranking::verdict(Index row) const {

@@ -14,7 +14,8 @@ struct Ranking {
   enum Verdict : std::uint8_t { open, good, bad };
 
   /// `labels` may be null. If it names a bad class, its labelled rows move below the queue.
-  /// `limit` is the most rows of the queue to list, or 0 for all.
+  /// `limit` is the most rows of the queue to list, or 0 for all. Rows with an `alert` head the
+  /// queue and are listed past the limit; those that are not `listed` end it, and never are.
   Ranking(Value ranked, const Value* labels, Index limit);
 
   Value scores;
@@ -22,7 +23,9 @@ struct Ranking {
   /// Every row; its rank is its position plus 1. Rows without a score come last in their part.
   std::vector<std::int32_t> order;
   Index queue = 0;                ///< How many rows at the start of `order` have no verdict.
-  Index top = 0;                  ///< How many of those are listed.
+  Index listable = 0;             ///< How many of those may be listed.
+  Index alerted = 0;              ///< How many of those must be.
+  Index top = 0;                  ///< How many are.
   std::vector<Verdict> verdicts;  ///< By row.
 
   /// "bad", "good" or "".

@@ -6,6 +6,7 @@
 namespace graphad {
 
 Reasons::Reasons(Value scores) : scores_(std::move(scores)), why_(scores_.contributions()) {
+  if (scores_.has("alert")) alert_ = scores_.texts("alert");
   if (scores_.has("column.reason")) given_ = scores_.texts("column.reason");
   for (Index cause = 0; cause < why_.causes.size(); ++cause) {
     if (!why_.phrases.empty() && !why_.phrases[cause].empty()) {
@@ -68,11 +69,13 @@ void Reasons::append_piece(std::string& text, const Piece& piece, const Contribu
 }
 
 void Reasons::append(std::string& text, Index row) const {
+  const auto start = text.size();
+  if (!alert_.empty()) text += alert_[row];
   if (!given_.empty()) {
+    if (text.size() > start && !given_[row].empty()) text += "; ";
     text += given_[row];
     return;
   }
-  const auto start = text.size();
   for (Index place = 0; place < why_.width(); ++place) {
     const auto item = why_.at(row, place);
     const bool slight = item.share > 0 && item.share < 0.05;

@@ -7,9 +7,10 @@
 
 namespace graphad {
 
-/// Each row's reason: the step's own `column.reason` if it gave one, else its contributions in
-/// words, largest first. After the first, those with under a twentieth of the score are left out.
-/// One with a share of exactly 0 is a remark, such as a pattern that the row is in, and stays.
+/// Each row's reason: its `alert`, if any, and then the step's own `column.reason` if it gave one,
+/// else its contributions in words, largest first. After the first, those with under a twentieth of
+/// the score are left out. One with a share of exactly 0 is a remark, such as a pattern that the
+/// row is in, and stays.
 class Reasons {
  public:
   explicit Reasons(Value scores);
@@ -34,7 +35,7 @@ class Reasons {
 
   Value scores_;
   ContributionsView why_;
-  TextView given_;
+  TextView alert_, given_;
   std::vector<std::vector<Piece>> phrases_;
 };
 

@@ -53,15 +53,22 @@ class TableReader {
     if (id_columns_.empty() && file.data != nullptr && file.data->frame && file.data->frame->ids) {
       own_ids_ = frame_ids(file, *file.data->frame);
     }
-    for (const auto& wanted : options.label_columns) {
-      const auto column = find_column(layout_.names, wanted);
-      if (column < 0) continue;
-      source_->require_cells(column, "labels");
-      taken[column] = true;
-      label_columns_.push_back(column);
-      table_.labels.emplace_back(wanted);
-      file.report.roles.emplace_back("label", Names{layout_.names[column]});
-    }
+    const auto set_apart = [&](const Names& names, const char* role,
+                               std::vector<CodedColumn>& into) {
+      std::vector<Index> columns;
+      for (const auto& wanted : names) {
+        const auto column = find_column(layout_.names, wanted);
+        if (column < 0) continue;
+        source_->require_cells(column, fmt::format("{}s", role));
+        taken[column] = true;
+        columns.push_back(column);
+        into.emplace_back(wanted);
+        file.report.roles.emplace_back(role, Names{layout_.names[column]});
+      }
+      return columns;
+    };
+    label_columns_ = set_apart(options.label_columns, "label", table_.labels);
+    key_columns_ = set_apart(options.key_columns, "key", table_.keys);
     for (const auto& name : options.drop) {
       if (const auto column = find_column(layout_.names, name); column >= 0) taken[column] = true;
     }
@@ -153,6 +160,9 @@ class TableReader {
     for (std::size_t i = 0; i < label_columns_.size(); ++i) {
       table_.labels[i].set(row, cells.text(label_columns_[i], buffer_));
     }
+    for (std::size_t i = 0; i < key_columns_.size(); ++i) {
+      table_.keys[i].set(row, cells.text(key_columns_[i], buffer_));
+    }
     table_.ids.add(id_);
   }
 
@@ -188,7 +198,7 @@ class TableReader {
   RowFilter filter_;
   Texts own_ids_;  ///< Of a frame.
   std::vector<Index> id_columns_;
-  std::vector<Index> label_columns_;
+  std::vector<Index> label_columns_, key_columns_;
   std::vector<Index> places_;  ///< In the file, of each of the table's columns.
   std::vector<NumberReader> numbers_;
   Table table_;
@@ -281,6 +291,11 @@ Table table_of(std::span<const Attribute> attributes, Index nodes, const TableOp
     if (label != options.label_columns.end()) {
       table.labels.push_back(texts_by_node(attribute, nodes, true));
       table.labels.back().name = *label;
+      continue;
+    }
+    const auto key = std::ranges::find(options.key_columns, lower_case(name), lower_case);
+    if (key != options.key_columns.end()) {
+      table.keys.emplace_back(texts_by_node(attribute, nodes, true)).name = *key;
       continue;
     }
     const auto* code = options.encoding != nullptr ? options.encoding->find(name) : nullptr;

@@ -11,11 +11,13 @@ struct Table {
   IdTable ids;
   std::vector<TableColumn> columns;
   std::vector<CodedColumn> labels;
+  std::vector<CodedColumn> keys;
 };
 
 struct TableOptions {
   Names id{};             ///< Several columns make one id. Empty: found, or the rows are numbered.
   Names label_columns{};  ///< Kept as labels, where the table has them.
+  Names key_columns{};    ///< Kept as the keys of links or owners, likewise.
   Names drop{};
   Names keep{};                             ///< Features, whatever they look like.
   Names categories{};                       ///< Read as text, even if they hold numbers.

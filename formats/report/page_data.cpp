@@ -59,8 +59,9 @@ class PageData {
         scores_(ranking_.scores),
         rows_(scores_.rows->parent ? scores_.rows->parent : scores_.rows) {
     // Where every row has a verdict there is no queue, and the rows are shown all the same.
-    const Index available = ranking_.queue > 0 ? ranking_.queue : std::ssize(ranking_.order);
-    const Index count = std::min({available, top > 0 ? top : usual_alerts, most_alerts});
+    const Index available = ranking_.queue > 0 ? ranking_.listable : std::ssize(ranking_.order);
+    const Index count = std::min(
+        {available, std::max(top > 0 ? top : usual_alerts, ranking_.alerted), most_alerts});
     const auto* cases = scores_.find("column.case");
     for (const auto row : std::span(ranking_.order).first(count)) {
       if (std::isnan(score_of(row))) break;

@@ -11,6 +11,8 @@
 #include "formats/sniff/warnings.hpp"
 #include "jobs/input/describe.hpp"
 #include "jobs/input/edge_filters.hpp"
+#include "jobs/input/keys.hpp"
+#include "jobs/input/rules.hpp"
 
 namespace graphad {
 namespace {
@@ -23,6 +25,7 @@ class Loader {
       : options_(std::move(options)),
         memory_(memory),
         monitor_(monitor),
+        keys_(options_),
         labels_{options_.positive} {
     if (replay.encoding != nullptr) {
       options_.table.encoding = &encoding_.emplace(TableEncoding::of(*replay.encoding));
@@ -37,12 +40,16 @@ class Loader {
       throw Error("bad_arguments", "no input: give an edge list, --table FILE or --graphs DIR");
     }
     require_flagged_columns(options_, files_, monitor_);
+    if (edges_) read_keys();
     read_label_files();
+    read_lists();
 
     dataset_.rows = std::make_shared<const Rows>(Rows{rows_name(), std::move(ids_).release()});
     if (edges_) finish_graph();
     if (subgraphs_) dataset_.set("subgraphs", *subgraphs_).rows = dataset_.rows;
+    keys_.move_to(dataset_);
     finish_labels();
+    finish_rules();
     finish_features();
     if (edges_ && !columns_.empty())
       dataset_.set("table", table_value(std::move(columns_), dataset_.rows));
@@ -74,6 +81,7 @@ class Loader {
     }
     for (const auto& column : attributes.labels) labels_.add(column);
     columns_ = std::move(attributes.columns);
+    key_columns_ = std::move(attributes.keys);
     ids_ = std::move(edges.ids);
   }
 
@@ -103,6 +111,7 @@ class Loader {
       }
       for (const auto& column : table.labels) labels_.add(column);
       std::ranges::move(table.columns, std::back_inserter(columns_));
+      std::ranges::move(table.keys, std::back_inserter(key_columns_));
     });
   }
 
@@ -134,6 +143,34 @@ class Loader {
     }
     for (auto& column : table.columns) column.move_rows(places, ids_.size());
     for (auto& column : table.labels) column.codes.scatter(places, ids_.size(), -1);
+    for (auto& column : table.keys) column.codes.scatter(places, ids_.size(), -1);
+  }
+
+  void read_keys() {
+    const auto read_file = [this](const auto& path, const auto& reader) { read(path, reader); };
+    keys_.read(read_file, ids_, *edges_, key_columns_);
+    if (!options_.rank_owners) return;
+    accounts_ = keys_.merge_owners(ids_, *edges_, columns_, labels_, monitor_);
+  }
+
+  void read_lists() {
+    if (!edges_ && !(options_.rules_path.empty() && options_.watch_path.empty())) {
+      throw Error("bad_arguments", "--rules and --watch need a graph of transactions as input");
+    }
+    for (auto [path, list] :
+         {std::pair{&options_.watch_path, &watch_}, {&options_.only_path, &only_}}) {
+      if (path->empty()) continue;
+      read(*path, [&, list = list](InputFile& file) { list->emplace(file, ids_, accounts_); });
+    }
+  }
+
+  void finish_rules() {
+    if (watch_) dataset_.set("watch", watch_->watch_list(dataset_, monitor_));
+    if (only_) dataset_.set("only", only_->shortlist(dataset_, monitor_));
+    if (options_.rules_path.empty()) return;
+    read(options_.rules_path, [&](InputFile& file) {
+      dataset_.set("rules", read_rules(file, *dataset_.find("graph"), files_.front()));
+    });
   }
 
   void read_label_files() {
@@ -166,6 +203,7 @@ class Loader {
   }
 
   [[nodiscard]] const char* rows_name() const {
+    if (options_.rank_owners) return "owners";
     if (edges_) return edges_->has_payments() ? "accounts" : "nodes";
     return subgraphs_ ? "graphs" : "rows";
   }
@@ -215,6 +253,10 @@ class Loader {
   std::optional<EdgeList> edges_;
   std::optional<Value> subgraphs_;
   std::vector<TableColumn> columns_;
+  std::vector<CodedColumn> key_columns_;
+  AccountKeys keys_;
+  OtherIds accounts_;
+  std::optional<IdList> watch_, only_;
   LabelTexts labels_;
   Dataset dataset_;
 };

@@ -29,6 +29,11 @@ struct InputOptions {
   TableOptions table{};
   std::string collection_path{};
 
+  Names links{};
+  std::string owner{};
+  bool rank_owners = false;
+  std::string rules_path{}, watch_path{}, only_path{};
+
   Names label_paths{};
   Names label_columns{};
   std::string positive{};

@@ -15,5 +15,6 @@ namespace graphad {
                                  const std::vector<std::string>& without = {});
 
 [[nodiscard]] Result result_of(const Request& request, Findings findings);
+[[nodiscard]] const Findings& findings_of(const Result& result);
 
 }  // namespace graphad

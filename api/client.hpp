@@ -9,9 +9,16 @@
 
 namespace graphad {
 
-/// "" for the rows that `-o` writes, "patterns", or a value STEP.PORT that the result holds. The
-/// table keeps the result alive. Throws Error if there is no such table.
+/// "" for the rows that `-o` writes, one of its `table_names`, or a value STEP.PORT that it holds.
+/// The table keeps the result alive. Throws Error if there is no such table.
 [[nodiscard]] OutputTable table_of(const Result& result, const std::string& name = "");
+/// Throws Error if values of its type are no tables.
+[[nodiscard]] OutputTable table_of(const Value& value);
+/// As `Result::table` does.
+void export_table(OutputTable table, ArrowArrayStream* stream, const Context& context);
+
+/// By STEP.PORT: the input, and what the run was asked to keep.
+[[nodiscard]] const std::map<std::string, Value>& values_of(const Result& result);
 
 /// Whether the result has rows that neither a file nor standard output has taken.
 [[nodiscard]] bool has_unsaved_rows(const Result& result);

@@ -72,6 +72,11 @@ Request request_of(const std::string& command, const Input& input, const Options
   add_data(request, "graph", input.graph);
   add_data(request, "table", input.table);
   add_data(request, "labels", input.labels);
+  for (const auto& [name, data] : input.named) {
+    if (!data.in_memory())
+      refuse_config(name, "named data is a frame or a stream", "bad_arguments");
+    request.memory.emplace(fmt::format("<{}>", name), &data);
+  }
   if (!input.graphs.empty()) request.arguments["input"]["graphs"]["path"] = input.graphs.string();
   return request;
 }

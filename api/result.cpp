@@ -2,7 +2,6 @@
 
 #include "api/calls.hpp"
 #include "api/client.hpp"
-#include "formats/findings/tables.hpp"
 #include "formats/sink/text_lines.hpp"
 #include "jobs/outputs.hpp"
 
@@ -93,23 +92,7 @@ void Result::write(const Options& outputs, const Context& context) const {
   Outputs(config).write(state_->findings, monitor);
 }
 
-OutputTable table_of(const Result& result, const std::string& name) {
-  const auto& findings = state_of(result)->findings;
-  if (name.empty() && findings.table) return *findings.table;
-  if (!name.empty() && name != "patterns") {
-    const auto& value = result.value(name);
-    if (is_table(value.type)) return value_table(value);
-    throw Error("wrong_type", fmt::format("a value of type {} is no table", value.type));
-  }
-  if (name.empty()) std::ignore = result.scores();
-  if (!name.empty() && !findings.patterns) {
-    refuse_config("patterns", "this run did not look for any; give the option to the run itself",
-                  "nothing_to_write");
-  }
-  auto table = name.empty() ? ranks_table(findings) : patterns_table(findings);
-  table.owner = state_of(result);
-  return table;
-}
+const Findings& findings_of(const Result& result) { return state_of(result)->findings; }
 
 bool has_scores(const Result& result) { return state_of(result)->findings.ranking.has_value(); }
 

@@ -1,6 +1,7 @@
 """What the benchmarks share: their options, timing a process, and printing a ratio to a peer."""
 
 import argparse
+import importlib
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
@@ -56,6 +58,16 @@ def figures(program: str, *arguments: str | Path) -> dict[str, float]:
     """Runs one of the benchmarks' own programs, which prints a name and a figure on each line."""
     lines = measure([BUILD / "benchmarks" / program, *arguments]).output.splitlines()
     return {name: float(figure) for name, figure in map(str.split, lines)}
+
+
+def installed_graphad(folder: str) -> Any:
+    """The Python package, from the wheel that `./dev embed` leaves, unpacked into `folder`."""
+    wheels = list(BUILD.glob("wheel/*.whl"))
+    if not wheels:
+        sys.exit("There is no wheel yet; run ./dev embed")
+    subprocess.run([sys.executable, "-m", "zipfile", "-e", wheels[0], folder], check=True)
+    sys.path.insert(0, folder)
+    return importlib.import_module("graphad")
 
 
 class Targets:

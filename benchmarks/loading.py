@@ -1,13 +1,22 @@
-"""From a file to a sparse matrix: CSV beside pyarrow, and GraphML beside igraph."""
+"""From a file to a sparse matrix: CSV beside pyarrow, and GraphML beside igraph.
+
+Also the same payments from Parquet and from frames, beside our own reading of the CSV. The frames
+need the wheel that `./dev embed` leaves.
+"""
 
 import math
 import sys
+import tempfile
+import timeit
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import polars
 import pyarrow
 import pyarrow.csv
-from harness import BUILD, Measurement, Targets, measure, options, show
+import pyarrow.parquet
+from harness import BUILD, Measurement, Targets, installed_graphad, measure, options, show
 
 WITH_PYARROW = """
 import sys, pyarrow, pyarrow.csv, scipy.sparse
@@ -84,6 +93,37 @@ def compare(path: Path, peer: str, script: str, threads: int, repeats: int) -> l
     return runs
 
 
+def parquet_beside_csv(payments: Path, repeats: int, targets: Targets) -> None:
+    parquet = payments.with_suffix(".parquet")
+    pyarrow.parquet.write_table(pyarrow.csv.read_csv(payments), parquet)
+    for threads in (1, 2):
+        from_csv, from_parquet = (
+            measure([BUILD / "benchmarks" / "load_graph", path, str(threads)], threads, repeats)
+            for path in (payments, parquet)
+        )
+        assert from_parquet.output == from_csv.output
+        show(f"graphad, {parquet.name}, {threads} thread(s)", from_parquet)
+        ratio = from_parquet.seconds / from_csv.seconds
+        targets.at_most(f"Parquet: time over the CSV's, {threads} thread(s)", ratio, 1)
+
+
+def frames_beside_csv(payments: Path, repeats: int, targets: Targets) -> None:
+    """A run with no steps only loads."""
+    table = pyarrow.csv.read_csv(payments)
+    frames = {"pyarrow": table, "Polars": polars.read_csv(payments), "pandas": table.to_pandas()}
+    with tempfile.TemporaryDirectory() as site:
+        run = installed_graphad(site).run
+        for threads in (1, 2):
+            seconds = {}
+            for name, data in ({"CSV": payments} | frames).items():
+                load = partial(run, {"steps": []}, data, threads=threads)
+                seconds[name] = min(timeit.repeat(load, number=1, repeat=repeats))
+                print(f"{f'Python, {name}, {threads} thread(s)':64} {seconds[name]:8.2f} s")
+            for name in frames:
+                ratio = seconds[name] / seconds["CSV"]
+                targets.at_most(f"{name}: time over the CSV's, {threads} thread(s)", ratio, 0.5)
+
+
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--repeats", type=int, default=3)
@@ -105,6 +145,8 @@ def main() -> None:
         what = f"{peer}, {threads} thread(s)"
         targets.at_least(f"speed against {what}", theirs.seconds / ours.seconds, speed)
         targets.at_most(f"memory against {what}", ours.megabytes / theirs.megabytes, 1 / 3)
+    parquet_beside_csv(payments, given.repeats, targets)
+    frames_beside_csv(payments, given.repeats, targets)
     targets.finish()
 
 

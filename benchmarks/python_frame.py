@@ -4,8 +4,6 @@ Both end with every account's score and reason: in a frame, or in a CSV file. Re
 the frame is not timed. The package is the wheel that `./dev embed` leaves in build/wheel.
 """
 
-import importlib
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,17 +11,8 @@ from typing import Any
 
 import pandas as pd
 import polars as pl
-from harness import BUILD, GRAPHAD, Targets, measure, options
+from harness import GRAPHAD, Targets, installed_graphad, measure, options
 from whole_run import transactions
-
-
-def installed_graphad(folder: str) -> Any:
-    wheels = list(BUILD.glob("wheel/*.whl"))
-    if not wheels:
-        sys.exit("There is no wheel yet; run ./dev embed")
-    subprocess.run([sys.executable, "-m", "zipfile", "-e", wheels[0], folder], check=True)
-    sys.path.insert(0, folder)
-    return importlib.import_module("graphad")
 
 
 def main() -> None:

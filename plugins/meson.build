@@ -67,7 +67,7 @@ if pyarrow == ''
   arrow = dependency('parquet', version: '>=21', include_type: 'system', required: false)
 else
   arrow = declare_dependency(
-    compile_args: ['-isystem', pyarrow / 'include'],
+    compile_args: '-isystem' + pyarrow / 'include',
     link_args: run_command(
       'find', pyarrow, '-regex', '.*/lib\\(arrow\\|parquet\\)\\.so\\.[0-9]+',
       check: true,

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from keywords import keywords_module
+
 Json = dict[str, Any]
 
 TEXT: Json = {"type": "string"}
@@ -170,6 +172,7 @@ def main() -> None:
     for name, text in {
         "steps.md": "\n".join(page(steps)) + "\n",
         "graphad.schema.json": compact(schema(steps, described)) + "\n",
+        "../python/graphad/_keywords.py": keywords_module(described["commands"]),
     }.items():
         path = Path(docs, name)
         if not check:

@@ -4,5 +4,6 @@ formats_sources += files(
   'field.cpp',
   'files.cpp',
   'load_module.cpp',
+  'sink.cpp',
   'source.cpp',
 )

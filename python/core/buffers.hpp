@@ -71,9 +71,9 @@ struct Numbers {
   }
 
   template <class T>
-  [[nodiscard]] static Numbers of(std::vector<T> numbers) {
+  [[nodiscard]] static Numbers of(std::vector<T> numbers, Index columns = 1) {
     Value owner;
-    owner.adopt("numbers", std::move(numbers));
+    owner.adopt("numbers", std::move(numbers), std::max<Index>(columns, 1));
     return {owner, *owner.find("numbers")};
   }
 

@@ -24,8 +24,12 @@ inline py::str to_str(std::string_view text) {
 struct Watch {
   int threads = 0;
   py::object progress;
+  py::list steps;  ///< The functions behind the call's Python steps.
   py::list warnings{};
 };
+
+/// Of the call that runs on this thread. A step's C function has no other way to find its own.
+inline thread_local const Watch* current_watch = nullptr;
 
 /// Calls `work(context)` without the GIL. Ctrl-C, or an exception from `progress`, cancels it.
 /// OpenMP's threads end with the thread that started them, so a later fork finds none to wait for.
@@ -57,7 +61,10 @@ auto wait_for(Watch& watch, const Work& work) {
     }
   };
 
-  auto outcome = std::async(std::launch::async, work, std::cref(context));
+  auto outcome = std::async(std::launch::async, [&] {
+    current_watch = &watch;
+    return work(context);
+  });
   for (bool done = false; !done;) {
     {
       const py::gil_scoped_release released;

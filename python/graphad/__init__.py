@@ -1,17 +1,22 @@
 """Finds the accounts, schemes and labels worth a look in a graph, with reasons.
 
-Start with `graphad.detect`. `graphad.sklearn` and `graphad.dask` are imported on their own.
+Start with `graphad.detect`. The modules `graph`, `sklearn` and `dask` are imported on their own.
 """
+
+from importlib.resources import files
 
 from graphad import _core
 from graphad._calls import DataWarning, Error, InputError
+from graphad._detectors import Detector
 from graphad._result import Result
 from graphad._runs import Model, audit, detect, fit, run
-from graphad._steps import Value, step, steps
+from graphad._steps import step, steps
+from graphad._values import Value
 
 __version__ = _core.version()
 __all__ = [
     "DataWarning",
+    "Detector",
     "Error",
     "InputError",
     "Model",
@@ -20,7 +25,13 @@ __all__ = [
     "audit",
     "detect",
     "fit",
+    "get_include",
     "run",
     "step",
     "steps",
 ]
+
+
+def get_include() -> str:
+    """The folder to give a compiler, so that a plugin finds graphad/plugin.hpp and plugin.h."""
+    return str(files("graphad") / "include")

@@ -3,17 +3,26 @@
 import json
 import os
 import sys
+import tempfile
 import warnings
-from collections.abc import Mapping
-from datetime import timedelta
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, timedelta
+from functools import cached_property, partial
+from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, Protocol, SupportsIndex, runtime_checkable
 
 import numpy as np
 
 from graphad import _core
 
 FilePath = str | os.PathLike[str]
+# What the keywords take. None is the default.
+Flag = bool | np.bool_ | None
+Count = SupportsIndex | None
+Text = FilePath | float | date | timedelta | np.generic | None
+Texts = Text | Sequence[Text]
+Progress = Callable[[str, float | None], object] | None
 
 
 class Error(Exception):
@@ -63,6 +72,21 @@ def _option_text(value: Any) -> bytes:
     return os.fsencode(value if isinstance(value, os.PathLike) else str(value))
 
 
+@runtime_checkable
+class PythonStep(Protocol):
+    def _manifest(self) -> str: ...
+    def _run(self, inputs: Any, learning: bool, seed: int) -> _core.Value: ...
+
+
+def _run_step(step: PythonStep, raised: list[BaseException], *arguments: Any) -> _core.Value:
+    """The library only passes a message on, so the exception itself is kept for the caller."""
+    try:
+        return step._run(*arguments)
+    except BaseException as error:
+        raised.append(error)
+        raise
+
+
 class Call:
     """Takes the keywords that concern the process out of `keywords`, which keeps the rest.
 
@@ -71,20 +95,41 @@ class Call:
 
     def __init__(self, keywords: Mapping[str, Any]) -> None:
         self.keywords = dict(keywords)
-        self.plugins = {
-            key: [os.path.abspath(file) for file in listed(self.keywords.pop(key, None))]
-            for key in ("plugin", "registry")
-        }
+        plugins = listed(self.keywords.pop("plugin", None))
+        self.steps = [each for each in plugins if isinstance(each, PythonStep)]
+        self._modules = [os.path.abspath(each) for each in plugins if each not in self.steps]
+        self._registries = list(map(os.path.abspath, listed(self.keywords.pop("registry", None))))
         self.threads = self.keywords.pop("threads", None) or 0
-        self.watch = _core.Watch(self.threads, self.keywords.pop("progress", None))
+        self._progress = self.keywords.pop("progress", None)
+        self._raised: list[BaseException] = []
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
+
+    @property
+    def plugins(self) -> dict[str, list[Any]]:
+        """The keywords that give the same registry."""
+        return {"plugin": [*self._modules, *self.steps], "registry": self._registries}
+
+    @cached_property
+    def watch(self) -> _core.Watch:
+        """Add every Python step before this is first used."""
+        functions = [partial(_run_step, step, self._raised) for step in self.steps]
+        return _core.Watch(self.threads, self._progress, functions)
 
     def registry(self) -> _core.Registry:
         registry = _core.Registry()
-        for file in self.plugins["plugin"]:
+        for file in self._modules:
             registry.load_module(file)
-        for file in self.plugins["registry"]:
+        for position, step in enumerate(self.steps):
+            registry.add_python_step(position, step._manifest())
+        for file in self._registries:
             registry.load_file(file)
         return registry
+
+    def json_file(self, name: str, content: Any) -> Path:
+        """For an option that takes a file of JSON. The file lasts as long as the call."""
+        self._folder = self._folder or tempfile.TemporaryDirectory()
+        (file := Path(self._folder.name, f"{name}.json")).write_text(to_json(content))
+        return file
 
     def options(self) -> list[tuple[str, bytes]]:
         """The keywords as the command's flags."""
@@ -95,16 +140,21 @@ class Call:
                     f"{key}={item if isinstance(item, str) else to_json(item)}"
                     for key, item in value.items()
                 ]
-            pairs += [(name.replace("_", "-"), _option_text(item)) for item in listed(value)]
+            flag = name.removesuffix("_").replace("_", "-")  # from_ is --from.
+            pairs += [(flag, _option_text(item)) for item in listed(value)]
         return pairs
 
     def __enter__(self) -> "Call":
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._folder is not None:
+            self._folder.cleanup()
         level = 1
         frame: FrameType | None = sys._getframe()
         while frame is not None and frame.f_globals.get("__package__") == "graphad":
             level, frame = level + 1, frame.f_back
         for code, message in self.watch.warnings:
             warnings.warn(DataWarning(message, code), stacklevel=level)
+        if self._raised:
+            raise self._raised[0] from self._raised[0].__cause__

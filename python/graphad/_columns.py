@@ -1,10 +1,9 @@
-"""Columns of NumPy, pandas and Polars as the library takes them, and their ids on the way back."""
+"""Columns of NumPy and pandas, and plain sequences, as the library takes them."""
 
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from importlib.util import find_spec
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,9 @@ from numpy.typing import NDArray
 
 from graphad import _core
 from graphad._calls import InputError
+from graphad._ids import Originals, is_blank, object_array, text_of
 
-# The library knows ids as text. This says what they were: a type, or the objects by their text.
-Originals = type[str] | type[int] | type[float] | Mapping[str, Any]
+_EXACT_IN_A_FLOAT = 2**53
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Column:
     has_fractions: bool = False  # Among its first cells. It then holds no ids.
 
     def pick(self, codes: Any) -> "Column":
-        """The texts at these positions; -1 is a blank."""
+        """Categories: the texts at these positions. -1 is a blank."""
         codes = np.ascontiguousarray(codes, np.int32)
         return Column(self.name, len(codes), self.cells.pick(codes), self.originals)
 
@@ -37,20 +36,12 @@ def is_a(value: object, package: str, *names: str) -> bool:
     return module is not None and isinstance(value, tuple(getattr(module, name) for name in names))
 
 
-def is_blank(item: Any) -> bool:
-    pandas = sys.modules.get("pandas")
-    if item is None or (pandas is not None and (item is pandas.NA or item is pandas.NaT)):
-        return True
-    return isinstance(item, float | np.floating) and bool(np.isnan(item))
+def is_sparse(data: object) -> bool:
+    return is_a(data, "scipy.sparse", "spmatrix", "sparray")
 
 
-def text_of(item: Any) -> str:
-    """As in a column of numbers, where 7.0 and 7 are one id."""
-    if isinstance(item, float | np.floating) and float(item).is_integer():
-        return str(int(item))
-    if isinstance(item, tuple):
-        return str(tuple(part.item() if isinstance(part, np.generic) else part for part in item))
-    return str(item)
+def has_fractions(numbers: NDArray[Any]) -> bool:
+    return bool(np.any(np.floor(numbers[:200]) < numbers[:200]))
 
 
 def text_column(name: str, items: list[Any] | NDArray[Any]) -> Column:
@@ -62,6 +53,21 @@ def text_column(name: str, items: list[Any] | NDArray[Any]) -> Column:
     return Column(name, len(items), cells, dict(zip(texts, items, strict=True)))
 
 
+def row_numbers(count: int) -> Column:
+    return column_of("id", np.arange(count))
+
+
+def _object_column(name: str, items: list[Any] | NDArray[Any]) -> Column:
+    """Amounts from a database come as Decimals. Whole ones may be long ids, and stay exact."""
+    filled = (item for item in items if not is_blank(item))
+    first = next(filled, None)
+    if isinstance(first, Decimal) and all(isinstance(item, Decimal) for item in filled):
+        numbers = np.array([np.nan if is_blank(item) else float(item) for item in items])
+        if np.any(np.floor(numbers) < numbers):
+            return _numpy_column(name, numbers)
+    return text_column(name, items)
+
+
 def _numpy_column(name: str, array: NDArray[Any]) -> Column:
     if array.ndim != 1:
         raise InputError(f'column "{name}" has {array.ndim} dimensions; give it one', "bad_frame")
@@ -71,19 +77,18 @@ def _numpy_column(name: str, array: NDArray[Any]) -> Column:
     if kind == "b":
         return text_column(name, [False, True]).pick(array)
     if kind == "i" or (kind == "u" and array.max(initial=0) < 2**63):
-        return Column(
-            name, size, _core.Column.integers(name, np.ascontiguousarray(array, "q")), int
-        )
+        cells = _core.Column.integers(name, np.ascontiguousarray(array, "q"))
+        return Column(name, size, cells, int)
     if kind == "M":
-        seconds = (array - np.datetime64(0, "s")) / np.timedelta64(1, "s")
-        return Column(name, size, _core.Column.dates(name, seconds), str)
+        since_1970, second = array - np.datetime64(0, "s"), np.timedelta64(1, "s")
+        return Column(name, size, _core.Column.dates(name, since_1970 / second), str)
     if kind == "m":
         return _numpy_column(name, array / np.timedelta64(1, "s"))
     if kind == "f":
         cells = _core.Column.numbers(name, np.ascontiguousarray(array, "d"))
-        return Column(name, size, cells, float, bool(np.any(np.floor(array[:200]) < array[:200])))
+        return Column(name, size, cells, float, has_fractions(array))
     if kind == "O":
-        return text_column(name, array)
+        return _object_column(name, array)
     return text_column(name, (np.char.decode(array) if kind == "S" else array).tolist())
 
 
@@ -108,75 +113,45 @@ def _pandas_column(name: str, series: Any) -> Column:
         return _numpy_column(name, series.to_numpy())
     if dtype.name == "category":
         return text_column(name, dtype.categories.tolist()).pick(series.array.codes)
+    if dtype.name.startswith("dictionary"):
+        coded = series.array.__arrow_array__().combine_chunks()
+        codes = coded.indices.cast("int32").fill_null(-1)
+        return text_column(name, coded.dictionary.to_pylist()).pick(codes)
     if dtype.type is str and len(series) and str(dtype.storage).startswith("pyarrow"):
         return _arrow_texts(name, series.array)
     if is_a(dtype, "pandas", "DatetimeTZDtype"):
         return _numpy_column(name, series.array.tz_convert(None).to_numpy())
+    if dtype.kind in "Mm" and is_a(dtype, "pandas", "ArrowDtype"):
+        return _numpy_column(name, series.array.__arrow_array__().to_numpy())
     if dtype.kind == "f":
         return _numpy_column(name, series.to_numpy(np.float64, na_value=np.nan))
-    if dtype.kind in "iubM" and not series.isna().any():
+    if dtype.kind in "iub" and not series.isna().any():
         return _numpy_column(name, series.to_numpy())
-    return text_column(name, series.tolist())
+    if dtype.kind in "iu":
+        numbers = series.to_numpy(np.float64, na_value=np.nan)
+        if not np.any(np.abs(numbers) >= _EXACT_IN_A_FLOAT):
+            return replace(_numpy_column(name, numbers), originals=int)
+    return _object_column(name, series.tolist())
 
 
-def _polars_column(name: str, series: Any) -> Column:
-    polars = sys.modules["polars"]
-    dtype = series.dtype
-    if dtype in (polars.String, polars.Categorical, polars.Enum) and len(series):
-        strings = series.cast(polars.String).fill_null("")
-        if find_spec("pyarrow"):
-            return _arrow_texts(name, strings.to_arrow())
-        starts = np.zeros(len(series) + 1, np.int64)
-        np.cumsum(strings.str.len_bytes().to_numpy(), dtype=np.int64, out=starts[1:])
-        utf8 = np.frombuffer(strings.str.join("").cast(polars.Binary).item(), np.uint8)
-        return Column(name, len(series), _core.Column.texts(name, starts, utf8), str)
-    if dtype.is_nested() or (dtype.is_integer() and series.null_count()):
-        return text_column(name, series.to_list())
-    return _numpy_column(name, series.to_numpy())
+def items_of(cells: Any) -> list[Any]:
+    """Python's own objects, where iterating would give a library's scalars."""
+    return list(cells.to_pylist() if hasattr(cells, "to_pylist") else cells)
 
 
-def column_of(name: str, cells: Iterable[Any]) -> Column:
+def column_of(name: str, cells: Any) -> Column:
     if is_a(cells, "pandas", "Series", "Index"):
         return _pandas_column(name, cells)
-    if is_a(cells, "polars", "Series"):
-        return _polars_column(name, cells)
     if isinstance(cells, np.ndarray):
         return _numpy_column(name, cells)
     if isinstance(cells, str) or not isinstance(cells, Iterable):
         raise TypeError(f'column "{name}" must be a sequence, not {type(cells).__name__}')
-    items = list(cells)
+    if hasattr(cells, "__array__"):  # Polars, pyarrow or PyTorch.
+        blanks = getattr(cells, "null_count", 0)
+        array = np.asarray(cells)
+        if array.dtype.kind in "Mm" or not (blanks() if callable(blanks) else blanks):
+            return _numpy_column(name, array)
+    items = items_of(cells)
     if items and all(isinstance(item, float) for item in items):
         return _numpy_column(name, np.array(items))
-    return text_column(name, items)
-
-
-def object_array(items: Sequence[Any]) -> NDArray[Any]:
-    """One cell for each item, even if the items are tuples."""
-    return np.fromiter(items, object, len(items))
-
-
-def _original(text: str, sources: Sequence[Originals]) -> Any:
-    for originals in sources:
-        if isinstance(originals, Mapping):
-            if text in originals:
-                return originals[text]
-        elif originals is not str:
-            try:
-                if text_of(number := originals(text)) == text:
-                    return number
-            except ValueError:
-                continue
-    return text
-
-
-def restore(ids: list[str], sources: Sequence[Originals]) -> NDArray[Any]:
-    """The caller's own ids. One that none of the sources can have given stays text."""
-    if all(originals is str for originals in sources):
-        return object_array(ids)
-    if all(originals is int for originals in sources):
-        with suppress(ValueError):  # A step may bring rows with ids of its own.
-            return np.array(list(map(int, ids)), np.int64)
-    items = [_original(text, sources) for text in ids]
-    if all(type(item) is int and abs(item) < 2**63 for item in items):
-        return np.array(items, np.int64)
-    return object_array(items)
+    return _object_column(name, items)

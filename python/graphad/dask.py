@@ -66,6 +66,16 @@ def score_table(
     return frame.map_partitions(_score_partition, _model_of(model), options, id, empty, meta=empty)
 
 
+def _in_numpy(times: Any) -> Any:
+    """Nullable and Arrow times, with no blanks, in the plain types that arithmetic works on."""
+    dtype = times.dtype
+    if isinstance(dtype, pd.ArrowDtype) and dtype.kind == "M":
+        zone = getattr(dtype.pyarrow_dtype, "tz", None)
+        instants = pd.Series(times.array.__arrow_array__().to_numpy(), times.index)
+        return instants.dt.tz_localize("UTC").dt.tz_convert(zone) if zone else instants
+    return times.astype(dtype.numpy_dtype) if hasattr(dtype, "numpy_dtype") else times
+
+
 @dataclass(frozen=True)
 class _Windows:
     """They start at the multiples of `length - overlap`, counted from 0 or from 1970."""
@@ -76,7 +86,7 @@ class _Windows:
 
     @classmethod
     def of(cls, frame: Any, time: str, length: Any, overlap: Any) -> "_Windows":
-        kind = frame[time].dtype.kind
+        kind = _in_numpy(frame._meta[time]).dtype.kind
         if kind == "M" and not isinstance(length, int | float):
             length, overlap = pd.Timedelta(length), pd.Timedelta(overlap)
         elif kind not in "iuf" or isinstance(length, str):
@@ -94,6 +104,7 @@ class _Windows:
         times = rows[self.time]
         if times.isna().any():
             raise InputError(f'column "{self.time}" has a blank; drop those rows', "bad_row")
+        times = _in_numpy(times)
         zero = pd.Timestamp(0, tz=times.dt.tz) if times.dtype.kind == "M" else 0
         stride = self.length - self.overlap
         latest = ((times - zero) // stride).astype("int64")
@@ -118,7 +129,9 @@ def _score_groups(
         edges = group.drop(columns=[_POSITION, _WINDOW], errors="ignore")
         scored = model.score(edges, **options).to_pandas()
         labels = group[keys].iloc[np.zeros(len(scored), int)].reset_index(drop=True)
-        parts.append(labels.join(scored[empty.columns[len(keys) :]]).astype(empty.dtypes))
+        # The keys keep their own types: `empty` does not know a column's categories.
+        types = empty.dtypes.iloc[len(keys) :]
+        parts.append(labels.join(scored[types.index].astype(types)))
     return pd.concat(parts, ignore_index=True) if parts else empty
 
 
@@ -149,7 +162,9 @@ def score_transactions(
         if time is None or _WINDOW in frame.columns:
             message = f'windows need time=, and a frame with no column "{_WINDOW}"'
             raise InputError(message, "bad_arguments")
-        frame = frame.map_partitions(_Windows.of(frame, time, window, overlap).spread)
+        spread = _Windows.of(frame, time, window, overlap).spread
+        # Left to find the types itself, Dask would try made-up rows, and those have blanks.
+        frame = frame.map_partitions(spread, meta=spread(frame._meta))
         keys.append(_WINDOW)
 
     columns = {"id": "str", "score": "float64", "rank": "int64", "reason": "str"}

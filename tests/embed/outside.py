@@ -3,6 +3,8 @@ import io
 import subprocess
 from pathlib import Path
 
+import graphad
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 
@@ -18,3 +20,14 @@ def ranking(done):
     """The id, score and reason of each row that the command has printed."""
     rows = csv.DictReader(io.StringIO(done.stdout, newline=""))
     return [(row["id"], float(row["score"]), row["reason"]) for row in rows]
+
+
+def listed(result):
+    columns = result.to_dict()
+    return list(zip(map(str, columns["id"]), columns["score"], columns["reason"], strict=True))
+
+
+def loaded(type, data=None, **inputs):
+    """The value as the steps get it."""
+    name = f"input.{type}"
+    return graphad.run({"steps": []}, data, keep_value=name, **inputs).value(name)

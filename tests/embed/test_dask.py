@@ -113,3 +113,28 @@ def test_top_is_refused_for_a_table(payments):
     table = payments[["amount"]]
     with pytest.raises(graphad.InputError, match="nlargest"):
         score_table(dd.from_pandas(table, npartitions=2), graphad.fit(table=table), top=5)
+
+
+@pytest.mark.parametrize("kind", ["category", "nullable", "arrow", "arrow dates"])
+def test_keys_and_times_of_any_type(client, payments, model, kind):
+    plain = payments[payments.bank < "c"].assign(time=payments.time.dt.floor("D"))
+    options = {"by": "bank", "time": "time", "window": "24D"}
+    if kind == "nullable":
+        plain = plain.assign(time=plain.time.astype("M8[s]").astype("int64"))
+        options["window"] = 24 * 86400
+    types = {
+        "category": {"bank": "category"},
+        "nullable": {"time": "Int64"},
+        "arrow": {"time": "timestamp[us][pyarrow]"},
+        "arrow dates": {"time": "date32[pyarrow]"},
+    }[kind]
+    found, expected = (
+        score_transactions(frame, model, **options)
+        .compute()
+        .astype({"bank": str})
+        .sort_values(["bank", "window", "rank"])
+        .to_numpy()
+        .tolist()
+        for frame in (dd.from_pandas(plain, 2).astype(types), dd.from_pandas(plain, 2))
+    )
+    assert found == expected

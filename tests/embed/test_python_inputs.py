@@ -11,20 +11,9 @@ import pandas as pd
 import polars as pl
 import pytest
 import scipy.sparse
-from outside import ranking
+from outside import listed, loaded, ranking
 
 pytestmark = pytest.mark.filterwarnings("ignore::graphad.DataWarning")
-
-
-def listed(result):
-    columns = result.to_dict()
-    return list(zip(map(str, columns["id"]), columns["score"], columns["reason"], strict=True))
-
-
-def loaded(type, data=None, **inputs):
-    """The value as the steps get it."""
-    name = f"input.{type}"
-    return graphad.run({"steps": []}, data, keep_value=name, **inputs).value(name)
 
 
 @pytest.fixture(scope="module")
@@ -165,6 +154,55 @@ def test_graph_objects_and_matrices(graphad_command, directed):
     nx.set_node_attributes(graph, {node: node % 5 / 4 for node in range(70)}, "risk")
     nx.write_graphml(graph, "graph.graphml")
     assert listed(graphad.detect(graph)) == ranking(graphad_command("detect", "graph.graphml"))
+
+
+def test_an_edge_index():
+    one_way = np.array([[0, 1, 4, 1], [1, 4, 0, 2]])
+    for edges, directed in ((one_way, True), (np.hstack([one_way, one_way[::-1]]), False)):
+        graph = loaded("graph", edges)
+        assert (graph.ids, graph["directed"]) == (list("01234"), [directed])
+        assert sorted(zip(*graph.to_scipy().nonzero(), strict=True)) == sorted(map(tuple, edges.T))
+    assert graphad.detect(edges, table=np.eye(5)).ids.tolist() == [0, 1, 2, 3, 4]
+
+
+def test_a_multigraphs_keys_are_no_weights():
+    graph = nx.MultiDiGraph([("a", "b"), ("a", "b"), ("b", "c")])
+    for given in (graph, graph.edges, list(graph.edges)):
+        assert "weight" not in loaded("graph", given)
+    nx.set_edge_attributes(graph, 2.5, "amount")
+    for given in (graph.edges(data=True), list(graph.edges(keys=True, data=True))):
+        assert loaded("graph", given)["weight"].tolist() == [2.5] * 3
+
+
+def test_categorical_codes_are_no_quantities(customers):
+    codes = customers.assign(region=np.resize([10, 20, 70], 300))
+    expected = loaded("features", table=codes, category="region")
+    found = loaded("features", table=codes.astype({"region": "category"}))
+    assert list(found["columns"]) == list(expected["columns"])
+    assert np.array_equal(found["values"], expected["values"])
+
+
+def test_the_advice_on_a_repeated_index_works(customers):
+    twice = pd.concat([customers[["age", "risk"]]] * 2)
+    with pytest.raises(graphad.InputError, match="none"):
+        graphad.detect(table=twice)
+    assert graphad.detect(table=twice, id="none").ids.tolist() == list(range(600))
+
+
+def test_lists_and_rates_in_memory(payments):
+    payments = payments.assign(currency=np.resize(["EUR", "JPY"], len(payments)))
+    Path("hubs.csv").write_text("1007\n")
+    Path("rates.csv").write_text("currency,rate\nEUR,1\nJPY,0.0062\n")
+    expected = listed(graphad.detect(payments, ignore="hubs.csv", rates="rates.csv"))
+    assert "1007" not in {row[0] for row in expected}
+    rates = {"EUR": 1, "JPY": 0.0062}
+    for ignore, given in [
+        ([1007], rates),
+        (["1007"], pd.Series(rates)),
+        (np.array([1007]), pd.read_csv("rates.csv")),
+        (["hubs.csv"], pl.read_csv("rates.csv")),
+    ]:
+        assert listed(graphad.detect(payments, ignore=ignore, rates=given)) == expected
 
 
 def test_the_ways_to_give_labels():

@@ -32,8 +32,8 @@ def test_the_frame_is_the_commands_file(graphad_command, example):
     frame = result.to_pandas()
     saved = pd.read_csv("command.csv", dtype=dict(frame.dtypes))
     pd.testing.assert_frame_equal(frame.replace("", np.nan), saved)
-    pd.testing.assert_frame_equal(result.to_polars().to_pandas(), frame)
-    pd.testing.assert_frame_equal(pd.DataFrame(result.to_dict()), frame)
+    pd.testing.assert_frame_equal(result.to_polars().to_pandas().astype(frame.dtypes), frame)
+    pd.testing.assert_frame_equal(pd.DataFrame(result.to_dict()).astype(frame.dtypes), frame)
     assert dict(zip(result.ids, result.scores, strict=True)) == dict(frame[["id", "score"]].values)
 
 
@@ -170,3 +170,39 @@ def test_the_estimator_finds_an_outlier():
     detector = OutlierDetector(contamination=0.05).fit(POINTS)
     assert detector.predict([[0.1, -0.2, 0.1], [9, -9, 9]]).tolist() == [1, -1]
     assert (detector.predict(POINTS) == -1).sum() == 10
+
+
+def test_further_tables_are_the_commands(graphad_command, example):
+    payments = pd.read_csv(example / "payments.csv")
+    payments[["source", "target"]] = payments[["source", "target"]].map(lambda id: int(id[2:]))
+    result = graphad.detect(payments, keep_value=["patterns", "features"])
+    assert result.tables == ["ranks", "patterns", "cases", "features"]
+
+    result.write(patterns="patterns.csv")
+    patterns, saved = result.to_pandas("patterns"), pd.read_csv("patterns.csv")
+    for column in ("pattern", "source", "target", "amount", "line"):
+        assert patterns[column].tolist() == saved[column].tolist()
+    assert patterns["time"].tolist() == pd.to_datetime(saved["time"]).tolist()
+
+    ranks, cases = result.to_pandas(), result.to_pandas("cases")
+    assert (ranks["case"].dtype, result.to_polars()["case"].is_null().any()) == ("Int64", True)
+    assert cases["id"].tolist() == ranks.dropna().sort_values(["case", "rank"])["id"].tolist()
+
+    features = result.to_pandas("features")
+    assert features["id"].tolist() == result.ids.tolist()
+    paid = payments.groupby("source").size().reindex(features["id"], fill_value=0)
+    assert any(np.array_equal(features[name], paid) for name in features)
+    with pytest.raises(graphad.InputError, match="keep-value"):
+        graphad.detect(payments).to_pandas("features")
+
+
+def test_a_result_pickles(example):
+    result = graphad.detect(example / "payments.csv", keep_value=["patterns", "input.graph"])
+    again = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(result))))
+    for table in result.tables:
+        pd.testing.assert_frame_equal(again.to_pandas(table), result.to_pandas(table))
+    assert (repr(again), again.summary) == (repr(result), result.summary)
+    assert np.array_equal(again.scores, result.scores) and np.array_equal(again.ids, result.ids)
+    assert again.value("input.graph").ids == result.value("input.graph").ids
+    with pytest.raises(graphad.Error, match="before pickling"):
+        again.write("scores.csv")

@@ -16,6 +16,8 @@ struct Input {
   Data table{};
   Data labels{};
   std::filesystem::path graphs{};
+  /// For any other option that reads a file: {{"ignore", "<hubs>"}} reads the data named "hubs".
+  std::map<std::string, Data> named{};
 };
 
 /// The command's flags without their dashes: {{"amount", "eur"}, {"skip-invalid", "true"}}.
@@ -52,6 +54,12 @@ class GRAPHAD_EXPORT Result {
   [[nodiscard]] std::string summary() const;
   /// As --print-config prints it.
   [[nodiscard]] std::string configuration() const;
+
+  /// Those that it has of "rows", "ranks", "patterns", "cases" and "features". -o writes the first.
+  [[nodiscard]] std::vector<std::string> table_names() const;
+  /// Fills `stream` with one of those, or with a kept value, batch by batch: docs/parquet.md.
+  /// The caller releases the stream, which may outlive the result.
+  void table(const std::string& name, ArrowArrayStream* stream, const Context& context = {}) const;
 
   /// Writes files: {{"output", "scores.csv"}, {"report", "report.html"}}.
   void write(const Options& outputs, const Context& context = {}) const;

@@ -41,6 +41,26 @@ std::set<std::string> values_wanted(const Config& config, const Plan& plan,
   return wanted;
 }
 
+/// Beyond the classes that can be learnt one by one, a ranking needs only the bad one and the rest.
+void merge_many_good_classes(Dataset& dataset, Monitor& monitor) {
+  constexpr Index most_learnt = 256;
+  for (auto& [name, value] : dataset.label_columns) {
+    const auto before = value;
+    const auto labels = before.labels();
+    if (labels.classes.size() <= most_learnt || labels.positive < 0) continue;
+    const auto bad = labels.classes[labels.positive];
+    std::ranges::transform(
+        labels.label, value.add_vector<std::int32_t>("label", std::ssize(labels.label)).begin(),
+        [&](std::int32_t label) { return label < 0 ? label : int(label == labels.positive); });
+    value.put_texts("classes", Texts{bad == "other" ? "rest" : "other", bad});
+    value.put_scalar<std::int32_t>("positive", 1);
+    if (name == dataset.label_columns.front().name) dataset.set("labels", value);
+    monitor.warn("classes_merged",
+                 fmt::format("the {} classes other than the bad one are learnt as one",
+                             labels.classes.size() - 1));
+  }
+}
+
 }  // namespace
 
 Job::Job(Request request)
@@ -58,6 +78,9 @@ Job::Job(Request request)
   if (choice_.preset.ends_with(".json")) config_.also_read.emplace_back(choice_.preset);
   request_.keeps_model |= config_.output.contains("model");
   check_names(choice_, registry);
+  // The user's own steps may count on the order of the columns; ours draw among them at random.
+  const bool by_preset = configured_ ? Presets::includes_default(config_.steps) : choice_.method.empty();
+  if (by_preset && config_.input.value("column_order", "") == "auto") config_.input["column_order"] = "name";
 
   if (!configured_) return;
   if (auto inputs = expected_inputs(config_, request_.memory)) {
@@ -69,7 +92,9 @@ Job::Job(Request request)
 
 Dataset Job::load(Monitor& monitor) const {
   const auto replay = request_.model ? request_.model->replay() : Replay{};
-  return load_input(config_.input, monitor, replay, request_.memory);
+  auto dataset = load_input(config_.input, monitor, replay, request_.memory);
+  if (!config_.audit) merge_many_good_classes(dataset, monitor);
+  return dataset;
 }
 
 Plan Job::with_settings(const Plan& plan, const Dataset* dataset) const {

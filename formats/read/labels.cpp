@@ -108,6 +108,26 @@ void choose_positive(Classes& classes, const std::string& positive, const std::s
   classes.positive = std::int32_t(found - names.begin());
 }
 
+/// Two classes that only punctuation tells apart are likelier one, mistyped.
+void warn_of_like_classes(const Names& keys, const std::string& column, Monitor& monitor) {
+  IdTable plain;
+  Names first_keys;
+  for (const auto& key : keys) {
+    const auto letters = plain_name(key);
+    const bool is_code = letters.size() < 3 || key.find_first_of("0123456789([:") != std::string::npos;
+    const Index place = is_code ? -1 : plain.add(letters);
+    if (place == std::ssize(first_keys)) {
+      first_keys.push_back(key);
+    } else if (place >= 0) {
+      monitor.warn("labels_alike",
+                   fmt::format("column {} has the two classes {} and {}; if they are one, spell "
+                               "them alike",
+                               in_quotes(column), in_quotes(first_keys[place]), in_quotes(key)));
+      return;
+    }
+  }
+}
+
 Classes classes_of(const CodedColumn& column, const std::string& positive, Monitor& monitor) {
   Names keys(column.values.size());
   std::vector<bool> used(keys.size());
@@ -126,6 +146,7 @@ Classes classes_of(const CodedColumn& column, const std::string& positive, Monit
   if (distinct.empty())
     monitor.warn("no_labels", fmt::format("column {} labels no row", in_quotes(column.name)));
   const bool two_senses = are_good_and_bad(distinct);
+  warn_of_like_classes(distinct, column.name, monitor);
   IdTable places;
   for (const auto& key : distinct) places.add(key);
 

@@ -72,8 +72,11 @@ const char* reason_to_leave_out(const TableColumn& column, std::span<const doubl
   return nullptr;
 }
 
+/// A feature that is 1 in so few rows would make an outlier of every misspelling.
+bool is_rare(Index rows, Index rows_of_commonest) { return rows < 5 && 10 * rows <= rows_of_commonest; }
+
 /// In alphabetical order, so that the order of the rows does not matter. Nor does case.
-Names commonest_categories(const CodedColumn& column) {
+Names commonest_categories(const CodedColumn& column, bool keep_rare) {
   std::vector<Index> counts(column.values.size());
   for (const auto code : column.codes.span()) {
     if (code >= 0) ++counts[code];
@@ -93,7 +96,7 @@ Names commonest_categories(const CodedColumn& column) {
   std::ranges::sort(ranked);
   Names names;
   for (Index i = 0; i < std::min(most_categories, std::ssize(ranked)); ++i) {
-    names.emplace_back(ranked[i].second);
+    if (keep_rare || !is_rare(-ranked[i].first, -ranked[0].first)) names.emplace_back(ranked[i].second);
   }
   std::ranges::sort(names);
   return names;
@@ -176,7 +179,7 @@ TableEncoding TableEncoding::learn(std::span<const TableColumn> columns, Index r
     } else if (holds_numbers(column)) {
       encoding.add({column.name, median(std::move(values))});
     } else {
-      encoding.add({column.name, 0, commonest_categories(column.categories)});
+      encoding.add({column.name, 0, commonest_categories(column.categories, kept)});
       of_text.push_back(column.name);
     }
   }

@@ -8,12 +8,38 @@
 namespace graphad {
 namespace {
 
+constexpr std::string_view json_padding = "\xEF\xBB\xBF \t\r\n";
+
+/// Blank, a comment, or a Markdown fence.
+bool holds_no_row(std::string_view line) {
+  return line.empty() || line.starts_with('#') || line.starts_with("//") || line.starts_with("```");
+}
+
+/// Python writes a missing number as NaN, which JSON does not allow.
+std::string with_null_for_nan(std::string_view line) {
+  std::string mended;
+  bool quoted = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (!quoted && line.substr(at, 3) == "NaN") {
+      mended += "null";
+      at += 2;
+      continue;
+    }
+    quoted = quoted != (line[at] == '"');
+    if (line[at] == '\\' && at + 1 < line.size()) mended += line[at++];
+    mended += line[at];
+  }
+  return mended;
+}
+
 /// The keys of one JSON object, with those of inner objects after a dot, and their values.
 class FlatObject final : public nlohmann::json_sax<Json> {
  public:
   enum class Kind : std::uint8_t { plain, list, object };
 
   FlatObject(std::string_view line, DecimalMark mark) : mark_(mark) {
+    std::string mended;
+    if (line.find("NaN") != std::string_view::npos) line = mended = with_null_for_nan(line);
     // The parser would take a NUL for the end of the line.
     if (valid_text_length(line) < line.size()) {
       fault = "the line is not UTF-8 text (--encoding names another, such as windows-1252)";
@@ -142,7 +168,7 @@ class JsonLinesSource final : public Source {
       const auto line = peek_line(from, number);
       if (line.empty()) break;
       from += line.size();
-      if (trimmed(line).empty()) continue;
+      if (holds_no_row(trimmed(line))) continue;
       const FlatObject object(trimmed(line), file.options.decimal);
       if (objects++ == 0 && !object.fault.empty()) refuse_document(number, object.fault);
       if (!object.fault.empty()) continue;
@@ -185,13 +211,16 @@ class JsonLinesSource final : public Source {
       const auto line = peek_line(0, ++line_);
       if (line.empty()) break;
       bytes += line.size();
-      if (const auto text = trimmed(line); !text.empty()) {
+      if (const auto text = trimmed(line); !holds_no_row(text)) {
+        begun_ = true;
         auto fault = add_row(FlatObject(text, file.options.decimal), storage.texts);
         if (fault.empty()) {
           batch.lines.push_back(line_);
         } else {
           batch.bad_rows.push_back({batch.size(), line_, std::move(fault), {std::string(text)}});
         }
+      } else if (!text.empty() && !text.starts_with('`') && begun_) {
+        file.tally("comment_skipped", "skipped a comment among the rows", line_);
       }
       file.bytes.skip(line.size());
     }
@@ -235,6 +264,7 @@ class JsonLinesSource final : public Source {
   }
 
   bool live_;
+  bool begun_ = false;
   Names names_;
   std::vector<ColumnType> found_types_;
   IdTable keys_;
@@ -247,13 +277,15 @@ class JsonLinesSource final : public Source {
 
 bool starts_as_json_lines(ByteSource& bytes) {
   bool opened = false;
+  bool in_comment = false;
   for (std::size_t seen = 0; seen < largest_field; ++seen) {
     const auto head = bytes.peek(seen + 1);
     if (head.size() <= seen) return false;
-    const std::string_view padding = opened ? " \t" : "\xEF\xBB\xBF \t\r\n";
-    if (padding.find(head[seen]) != std::string_view::npos) continue;
+    const char c = head[seen];
+    in_comment = in_comment ? c != '\n' && c != '\r' : !opened && (c == '#' || c == '/' || c == '`');
+    if (in_comment || (opened ? " \t" : json_padding).find(c) != std::string_view::npos) continue;
     // A brace alone may start an id, such as a GUID.
-    if (opened || head[seen] != '{') return opened && head[seen] == '"';
+    if (opened || c != '{') return opened && c == '"';
     opened = true;
   }
   return false;

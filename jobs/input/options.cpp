@@ -155,6 +155,7 @@ InputOptions InputOptions::of(const Json& completed, const Json* fitted) {
   }
   options.graph.label_columns = options.label_columns;
   options.graph.outside = graph["outside"];
+  options.features_by_name = all["column_order"] == "name";
   options.graph.where = all["where"];
   options.graph.drop = options.table.drop;
   options.graph.keep = options.table.keep;

@@ -27,6 +27,7 @@ struct InputOptions {
 
   std::string table_path{};
   TableOptions table{};
+  bool features_by_name = false;
   std::string collection_path{};
 
   Names links{};

@@ -1,6 +1,7 @@
 """What is made of the rows of any format: one-ended payments, filters, JSON Lines, graphs."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -179,3 +180,52 @@ def test_a_stream_of_payments_takes_cash_and_passes_over_totals():
     run(*flags, "--checkpoint", "state", input=text[: text.index(lines[120])])
     resumed = run(*flags, "--checkpoint", "state", "--resume", input=text).stdout
     assert rows(resumed) and rows(resumed) == rows(expected)[-len(rows(resumed)) :]
+
+
+def segments(count, order=("id", "x", "y10", "y9", "segment")):
+    """A table in which r7's segment is misspelt, and r9 lies far out."""
+    draw = random.Random(1)
+    lines = [",".join(order)]
+    for i in range(count):
+        row = {name: f"{draw.gauss(0, 1):.3f}" for name in ("x", "y9", "y10")}
+        row |= {"id": f"r{i}", "segment": draw.choice(["retail", "business", "private"])}
+        row |= {7: {"segment": "retial"}, 9: {"x": "7"}}.get(i, {})
+        lines.append(",".join(row[name] for name in order))
+    return saved("t.csv", "\n".join(lines) + "\n")
+
+
+def test_a_misspelt_category_does_not_outrank_an_outlier():
+    done = run("detect", "--table", segments(300), "--top", 3)
+    assert rows(done.stdout)[0]["id"] == "r9"
+    assert "r7" not in [row["id"] for row in rows(done.stdout)]
+    assert '1 cell in "segment"' in done.stderr
+
+
+def test_the_order_of_a_tables_columns_changes_no_score_but_reaches_a_users_steps():
+    expected = run("detect", "--table", segments(100)).stdout
+    table = segments(100, ("segment", "y9", "id", "x", "y10"))
+    assert run("detect", "--table", table).stdout == expected
+    assert inspect("--table", table, "--column-order", "file")[0]["features"][3:] == ["y9", "x", "y10"]
+    assert inspect("--table", table, "--column-order", "name")[0]["features"][3:] == ["x", "y9", "y10"]
+    own = run("detect", "--table", table, "--method", "tail_sum", "--print-config").stdout
+    assert json.loads(own)["input"]["column_order"] == "auto"
+
+
+def test_one_bad_class_among_hundreds_is_learnt():
+    lines = (f"r{i},{i % 7 + 9 * (i % 300 == 0)}.5,c{i % 300}\n" for i in range(1500))
+    saved("t.csv", "id,x,label\n" + "".join(lines))
+    done = run("detect", "--table", "t.csv", "--label-column", "label", "--positive", "c0", "--top", 5)
+    assert {row["id"] for row in rows(done.stdout)[:5]} == {f"r{300 * i}" for i in range(5)}
+
+
+def test_labels_that_differ_by_punctuation_are_warned_of():
+    saved("l.csv", "id,label\na,bad\nb,bad.\nc,good\n")
+    assert '"bad" and "bad."' in inspect(saved("p.csv", PAYMENTS), "--labels", "l.csv")[1]
+
+
+def test_json_lines_as_python_and_people_write_them():
+    lines = ["# exported", "```json", '{"from": "a\\"NaN", "to": "b", "amount": 2.5, "fee": NaN}']
+    lines += ['{"from": "NaN b", "to": "b", "amount": 4, "fee": 1}', "```"]
+    saved("p.jsonl", "\n".join(lines))
+    assert size_of("p.jsonl") == (3, 2, 6.5)
+    assert {row["id"] for row in rows(run("detect", "p.jsonl").stdout)} == {'a"NaN', "NaN b", "b"}

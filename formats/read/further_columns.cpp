@@ -11,10 +11,8 @@ bool is_digit_code(std::string_view text) {
          std::ranges::all_of(text, is_digit);
 }
 
-bool sample_has_text(const Layout& layout, Index place) {
-  return std::ranges::any_of(layout.sample, [&](const Names& row) {
-    return !means_missing(row[place]) && (!is_number(row[place]) || is_digit_code(row[place]));
-  });
+bool is_worded(std::string_view text) {
+  return !means_missing(text) && (!is_number(text) || is_digit_code(text));
 }
 
 /// Below 100,000 texts any column is cheap. Above, one in which hardly any text recurs tells no
@@ -25,9 +23,8 @@ bool is_free_text(Index distinct, Index filled) {
 
 }  // namespace
 
-FurtherColumns::FurtherColumns(const Source& source, const Schema& schema,
-                               const GraphOptions& options)
-    : source_(source) {
+std::vector<FurtherColumn> further_columns_of(const Source& source, const Schema& schema,
+                                              const GraphOptions& options, Names& left_out) {
   const auto& layout = source.layout();
   const auto marks_of = [&](const Names& wanted) {
     std::vector<bool> marks(layout.names.size());
@@ -40,6 +37,7 @@ FurtherColumns::FurtherColumns(const Source& source, const Schema& schema,
   const auto dropped = marks_of(options.drop);
   const auto kept = marks_of(options.keep);
   const auto as_text = marks_of(options.categories);
+  std::vector<FurtherColumn> columns;
   for (Index place = 0; place < layout.width(); ++place) {
     const auto& name = layout.names[place];
     const auto type = source.types()[place];
@@ -47,17 +45,45 @@ FurtherColumns::FurtherColumns(const Source& source, const Schema& schema,
         place == schema.columns.other_target) {
       continue;
     }
-    if (type == ColumnType::nested || columns_.size() == most_further_columns ||
+    if (type == ColumnType::nested || columns.size() == most_further_columns ||
         (!kept[place] && is_label_name(name))) {
       left_out.push_back(name);
       continue;
     }
-    auto& added = columns_.emplace_back(place, TableColumn{name}, NumberReader(schema.decimal),
-                                        bool(kept[place]));
-    if (type == ColumnType::category || as_text[place] || is_id_name(name) ||
-        sample_has_text(layout, place)) {
-      added.column.kind = TableColumn::Kind::categories;
-    }
+    columns.push_back({name, place,
+                       type == ColumnType::category || as_text[place] || is_id_name(name),
+                       kept[place]});
+  }
+  return columns;
+}
+
+TableColumn typed_column(const FurtherColumn& column, const CodedColumn& texts) {
+  std::vector<double> numbers;
+  for (Index code = 0; code < texts.values.size() && !column.coded; ++code) {
+    const auto text = texts.values[code];
+    if (is_worded(text)) break;
+    numbers.push_back(any_number(text));
+  }
+  TableColumn typed{column.name};
+  if (texts.values.size() == 0) return typed;
+  if (std::ssize(numbers) < texts.values.size()) {
+    typed.kind = TableColumn::Kind::categories;
+    typed.categories.append(0, texts);
+    return typed;
+  }
+  typed.kind = TableColumn::Kind::numbers;
+  for (const auto code : texts.codes.span()) typed.numbers.push_back(code < 0 ? no_number : numbers[code]);
+  return typed;
+}
+
+FurtherColumns::FurtherColumns(const Source& source, const Schema& schema,
+                               const GraphOptions& options)
+    : source_(source) {
+  for (const auto& found : further_columns_of(source, schema, options, left_out)) {
+    const auto has_words = [&](const Names& row) { return is_worded(row[found.place]); };
+    const bool coded = found.coded || std::ranges::any_of(source.layout().sample, has_words);
+    const auto kind = coded ? TableColumn::Kind::categories : TableColumn::Kind::blank;
+    columns_.push_back({found.place, {found.name, kind}, NumberReader(schema.decimal), found.kept});
   }
 }
 

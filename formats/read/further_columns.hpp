@@ -7,12 +7,27 @@
 
 namespace graphad {
 
-/// Collects the columns of a file of payments that have no role. No cell makes its row bad: a
+/// A column of a file of payments that has no role.
+struct FurtherColumn {
+  std::string name{};
+  Index place = 0;
+  bool coded = false;  ///< It holds categories, even if they look like numbers.
+  bool kept = false;   ///< The user asked for it.
+};
+
+/// Without those that are dropped or unnamed. Those that are nested go to `left_out`, and so do
+/// those whose name says that they hold labels, since a step that saw them would learn the answer.
+[[nodiscard]] std::vector<FurtherColumn> further_columns_of(const Source& source, const Schema& schema,
+                                                            const GraphOptions& options,
+                                                            Names& left_out);
+
+/// For cells that were held as text: numbers if all of them are, and else a copy.
+[[nodiscard]] TableColumn typed_column(const FurtherColumn& column, const CodedColumn& texts);
+
+/// Collects the further columns of a file. No cell makes its row bad: a
 /// column holds numbers until a cell is none, and categories from then on.
 class FurtherColumns {
  public:
-  /// Leaves out columns that are dropped, nested or unnamed, and those whose name says that they
-  /// hold labels, since a step that saw them would learn the answer.
   FurtherColumns(const Source& source, const Schema& schema, const GraphOptions& options);
 
   [[nodiscard]] bool empty() const { return columns_.empty(); }

@@ -15,7 +15,9 @@ void put_figures(Value& value, const char* name, const std::vector<PaymentFigure
 }  // namespace
 
 void PaymentWindow::add(std::string_view source, std::string_view target,
-                        const PaymentFigures& payment) {
+                        const PaymentFigures& payment, std::string_view currency, const Names& further) {
+  texts_[0].set(size(), currency);
+  for (std::size_t i = 0; i < further.size(); ++i) texts_[1 + i].set(size(), further[i]);
   source_.push_back(source.empty() ? EdgeList::outside : accounts_.add(source));
   target_.push_back(target.empty() ? EdgeList::outside : accounts_.add(target));
   payments_.push_back(payment);
@@ -37,8 +39,10 @@ Value PaymentWindow::slide() {
     return renumbered[account];
   };
   Index kept = 0;
+  std::vector<bool> stays(size());
   for (Index i = 0; i < size(); ++i) {
     if (has_passed(payments_[i].time)) continue;
+    stays[i] = true;
     source_[kept] = keep_account(source_[i]);
     target_[kept] = keep_account(target_[i]);
     payments_[kept++] = payments_[i];
@@ -46,6 +50,7 @@ Value PaymentWindow::slide() {
   source_.resize(kept);
   target_.resize(kept);
   payments_.resize(kept);
+  for (auto& column : texts_) column.keep(stays);
 
   IdTable accounts;
   accounts.add_all(ids, std::span(renumbered).first(ids.size()));
@@ -67,6 +72,12 @@ Value PaymentWindow::graph() const {
   graph.put_scalar<std::uint8_t>("directed", kind_.directed ? 1 : 0);
   graph.put_scalar<std::uint8_t>("dated", kind_.dates ? 1 : 0);
   separate_one_ended(graph);
+  if (texts_[0].values.size() > 0) {
+    typed_column({.coded = true}, texts_[0]).categories.move_to(graph, "currency", "currencies", size());
+  }
+  for (std::size_t i = 0; i < further_.size(); ++i) {
+    typed_column(further_[i], texts_[1 + i]).move_to(graph, size());
+  }
   return graph;
 }
 
@@ -85,6 +96,11 @@ Value PaymentWindow::save() const {
   put_figures(saved, "amount", payments_, &PaymentFigures::amount);
   put_figures(saved, "count", payments_, &PaymentFigures::count);
   put_figures(saved, "time", payments_, &PaymentFigures::time);
+  for (std::size_t i = 0; i < texts_.size(); ++i) {
+    if (texts_[i].codes.empty()) continue;
+    saved.put_vector(saved_name(i), texts_[i].codes.span());
+    saved.put_texts("texts." + saved_name(i), texts_[i].values.texts());
+  }
   return saved;
 }
 
@@ -107,6 +123,16 @@ void PaymentWindow::restore(const Value& saved) {
     add(id_of(source[i]), id_of(target[i]), {amounts[i], counts[i], times[i]});
     if (source_.back() >= 0) alerted_[source_.back()] = alerted[source[i]];
     if (target_.back() >= 0) alerted_[target_.back()] = alerted[target[i]];
+  }
+  for (std::size_t i = 0; i < texts_.size(); ++i) {
+    const auto codes = saved.optional<std::int32_t>(saved_name(i));
+    const auto texts = codes.empty() ? TextView{} : saved.texts("texts." + saved_name(i));
+    for (Index row = 0; row < std::ssize(codes); ++row) {
+      if (row >= count || codes[row] >= texts.size()) {
+        throw Error("damaged_model", "the checkpoint holds an impossible payment");
+      }
+      if (codes[row] >= 0) texts_[i].set(row, texts[codes[row]]);
+    }
   }
 }
 

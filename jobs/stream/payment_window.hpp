@@ -3,7 +3,7 @@
 #include <graphad/value.hpp>
 #include <limits>
 
-#include "formats/read/id_table.hpp"
+#include "formats/read/further_columns.hpp"
 #include "jobs/model.hpp"
 
 namespace graphad {
@@ -18,7 +18,8 @@ struct PaymentFigures {
 /// alert.
 class PaymentWindow {
  public:
-  PaymentWindow(double length, const EdgeKind& kind) : length_(length), kind_(kind) {}
+  PaymentWindow(double length, const EdgeKind& kind, const std::vector<FurtherColumn>& further)
+      : length_(length), kind_(kind), further_(further), texts_(1 + further.size()) {}
 
   [[nodiscard]] double length() const { return length_; }
   /// Payments that have expired count until the next `slide`.
@@ -28,7 +29,8 @@ class PaymentWindow {
   [[nodiscard]] bool has_passed(double time) const { return time <= newest_ - length_; }
 
   /// An empty id is the outside.
-  void add(std::string_view source, std::string_view target, const PaymentFigures& payment);
+  void add(std::string_view source, std::string_view target, const PaymentFigures& payment,
+           std::string_view currency = {}, const Names& further = {});
 
   /// Drops what has expired, and returns the rest as the graph that a file of it would give.
   [[nodiscard]] Value slide();
@@ -43,9 +45,15 @@ class PaymentWindow {
   static constexpr double never = std::numeric_limits<double>::lowest();
 
   [[nodiscard]] Value graph() const;
+  /// Of `texts_[i]` in a checkpoint.
+  [[nodiscard]] std::string saved_name(std::size_t i) const {
+    return i == 0 ? "currency" : "column." + further_[i - 1].name;
+  }
 
   double length_;
   EdgeKind kind_;
+  std::vector<FurtherColumn> further_;
+  std::vector<CodedColumn> texts_;  ///< The currency, and then the further columns.
   double newest_ = never;
   IdTable accounts_;
   std::vector<double> alerted_;

@@ -35,6 +35,9 @@ StreamPayments::StreamPayments(const StreamParts& parts)
   kind.times = !schema().columns[Role::time].empty();
   parts.model.require_edges(kind);
 
+  Names left_out;
+  further_ = further_columns_of(parts.source, schema(), parts.input.graph, left_out);
+
   const auto& filters = parts.input.filters;
   const ReadOptions beside{.encoding = file_.options.encoding};
   if (!filters.ignore.empty()) {
@@ -44,6 +47,7 @@ StreamPayments::StreamPayments(const StreamParts& parts)
   if (!filters.rates.empty()) {
     InputFile list(filters.rates, beside, parts.monitor);
     rates_ = read_rates(list);
+    further_.push_back({.name = "currency", .place = -1, .coded = true});
   }
 }
 
@@ -55,12 +59,19 @@ std::optional<StreamPayments::Row> StreamPayments::read(const BatchRow& row, Row
     file_.tally("ids_ignored", "left out a payment of an ignored account", place.line);
     return {};
   }
+  Names cells;
+  cells.reserve(further_.size());
+  std::string buffer;
+  for (const auto& column : further_) {
+    cells.emplace_back(column.place < 0 ? std::exchange(payment.currency, {})
+                                        : row.text(column.place, buffer));
+  }
   return Row{std::string(payment.payer),
              std::string(payment.payee),
              {payment.amount, payment.count, payment.time},
              place,
              std::string(payment.id),
-             std::string(payment.currency)};
+             std::string(payment.currency), std::move(cells)};
 }
 
 void StreamPayments::convert(RowPayment& payment, Index line) {

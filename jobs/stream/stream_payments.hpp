@@ -17,17 +17,21 @@ class StreamPayments {
     PaymentFigures payment{};
     RowPlace place{};
     std::string id{}, currency{};
+    Names further{};  ///< A cell for each of the further columns.
   };
   /// Nothing if the row is left out. Rejects a bad row.
   [[nodiscard]] std::optional<Row> read(const BatchRow& row, RowPlace place);
 
   [[nodiscard]] const Schema& schema() const { return reader_.schema(); }
+  /// As in a file, --rates makes the currency the last of these, and leaves the rows none.
+  [[nodiscard]] const std::vector<FurtherColumn>& further_columns() const { return further_; }
 
  private:
   void convert(RowPayment& payment, Index line);
 
   InputFile& file_;
   PaymentReader reader_;
+  std::vector<FurtherColumn> further_;
   IdTable ignored_;
   std::map<std::string, double> rates_;
   std::string first_currency_;

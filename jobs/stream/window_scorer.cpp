@@ -60,7 +60,7 @@ class WindowScorer final : public StreamScorer {
       : parts_(parts),
         kind_(learnt_edges(parts.model)),
         reader_(parts),
-        window_(window_length(parts, kind_), kind_),
+        window_(window_length(parts, kind_), kind_, reader_.further_columns()),
         threshold_(parts.options.threshold.value_or(
             earlier_setting(parts.model, "threshold", parts.model.training().alert_score))),
         steps_(scoring_steps(parts.model)),
@@ -156,7 +156,7 @@ class WindowScorer final : public StreamScorer {
       throw Error("window_too_large",
                   "the window holds 20 million payments; shorten it with --window");
     }
-    window_.add(row.source, row.target, row.payment);
+    window_.add(row.source, row.target, row.payment, row.currency, row.further);
     const Index due =
         parts_.options.every > 0 ? parts_.options.every : window_.size() / scorings_per_window;
     if (++unscored_ >= due) score(row.place.row);

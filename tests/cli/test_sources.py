@@ -229,3 +229,52 @@ def test_json_lines_as_python_and_people_write_them():
     saved("p.jsonl", "\n".join(lines))
     assert size_of("p.jsonl") == (3, 2, 6.5)
     assert {row["id"] for row in rows(run("detect", "p.jsonl").stdout)} == {'a"NaN', "NaN b", "b"}
+
+
+def test_a_window_scores_as_a_file_does_with_cash_currencies_and_channels():
+    draw = random.Random(2)
+    lines = ["from,to,amount,step,currency,channel\n"]
+    for step in range(900):
+        payee = f"a{draw.randrange(60)}" if step % 9 else ""
+        currency, size = draw.choice([("EUR", 1), ("JPY", 160)])
+        channel = draw.choices(["card", "wire", "crypto"], [80, 19, 1])[0]
+        amount = size * draw.lognormvariate(4, 1.5)
+        lines.append(f"a{draw.randrange(60)},{payee},{amount:.2f},{step},{currency},{channel}\n")
+    run("fit", saved("p.csv", "".join(lines)), "--model", "m.gad")
+    expected = {r["id"]: r["score"] for r in rows(run("score", "p.csv", "--model", "m.gad").stdout)}
+    flags = ["stream", "--model", "m.gad", "--threshold=-1e9", "--every", 900, "--window", 10**6]
+    flags += ["--checkpoint", "state", "--resume"]
+    run(*flags, input="".join(lines[:500]))
+    alerts = rows(run(*flags, input="".join(lines)).stdout)
+    assert {row["id"]: row["score"] for row in alerts} == expected
+
+
+def test_a_stream_skips_a_row_that_is_not_text():
+    text = "id,x,label\na,1.5,0\nRen\udce9,2.5,1\nc,3.5,1\n"
+    done = run("stream", "--skip-invalid", input=text, errors="surrogateescape")
+    assert [row["id"] for row in rows(done.stdout)] == ["a", "c"]
+
+
+def test_neo4j_id_spaces_hold_across_files():
+    saved("pays.csv", ":START_ID(Account),:END_ID(Account)\n1,2\n2,3\n")
+    saved("holds.csv", ":START_ID(Account),:END_ID(Card)\n1,2\n")
+    ids = {row["id"] for row in rows(run("detect", "pays.csv", "holds.csv").stdout)}
+    assert ids == {"Account_1", "Account_2", "Account_3", "Card_2"}
+    assert {row["id"] for row in rows(run("detect", "pays.csv").stdout)} == {"1", "2", "3"}
+
+
+def test_konect_removals_and_counts_are_no_amounts():
+    assert size_of(saved("k.txt", "% sym dynamic\n1 2 1 10\n2 3 1 11\n1 2 -1 12\n")) == (3, 2, 2)
+    assert not inspect(saved("k.txt", "% asym positive\n1 2 5\n2 3 4\n"))[0]["weighted"]
+
+
+def test_a_payment_on_two_statements_counts_once():
+    saved(
+        "s.csv",
+        "date,account,counterparty,debit,credit\n"
+        "2024-03-01,b,a,,7.5\n2024-03-01,a,b,7.5,\n2024-03-01,a,b,7.5,\n"
+        "2024-03-02,b,a,,7.5\n2024-03-02,b,x,,2\n",
+    )
+    found, warnings = inspect("s.csv")
+    assert (found["edges"], found["total_weight"]) == (4, 24.5)
+    assert "counted 1 payment once" in warnings

@@ -79,8 +79,10 @@ Job::Job(Request request)
   request_.keeps_model |= config_.output.contains("model");
   check_names(choice_, registry);
   // The user's own steps may count on the order of the columns; ours draw among them at random.
-  const bool by_preset = configured_ ? Presets::includes_default(config_.steps) : choice_.method.empty();
-  if (by_preset && config_.input.value("column_order", "") == "auto") config_.input["column_order"] = "name";
+  const bool by_preset =
+      configured_ ? Presets::includes_default(config_.steps) : choice_.method.empty();
+  if (by_preset && config_.input.value("column_order", "") == "auto")
+    config_.input["column_order"] = "name";
 
   if (!configured_) return;
   if (auto inputs = expected_inputs(config_, request_.memory)) {

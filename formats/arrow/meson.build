@@ -1,4 +1,4 @@
-formats_sources += files(
+arrow_sources = files(
   'decimals.cpp',
   'export.cpp',
   'field.cpp',
@@ -7,3 +7,4 @@ formats_sources += files(
   'sink.cpp',
   'source.cpp',
 )
+formats_sources += arrow_sources

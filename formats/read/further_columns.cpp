@@ -72,7 +72,8 @@ TableColumn typed_column(const FurtherColumn& column, const CodedColumn& texts) 
     return typed;
   }
   typed.kind = TableColumn::Kind::numbers;
-  for (const auto code : texts.codes.span()) typed.numbers.push_back(code < 0 ? no_number : numbers[code]);
+  for (const auto code : texts.codes.span())
+    typed.numbers.push_back(code < 0 ? no_number : numbers[code]);
   return typed;
 }
 

@@ -17,7 +17,8 @@ struct FurtherColumn {
 
 /// Without those that are dropped or unnamed. Those that are nested go to `left_out`, and so do
 /// those whose name says that they hold labels, since a step that saw them would learn the answer.
-[[nodiscard]] std::vector<FurtherColumn> further_columns_of(const Source& source, const Schema& schema,
+[[nodiscard]] std::vector<FurtherColumn> further_columns_of(const Source& source,
+                                                            const Schema& schema,
                                                             const GraphOptions& options,
                                                             Names& left_out);
 

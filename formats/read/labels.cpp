@@ -114,7 +114,8 @@ void warn_of_like_classes(const Names& keys, const std::string& column, Monitor&
   Names first_keys;
   for (const auto& key : keys) {
     const auto letters = plain_name(key);
-    const bool is_code = letters.size() < 3 || key.find_first_of("0123456789([:") != std::string::npos;
+    const bool is_code =
+        letters.size() < 3 || key.find_first_of("0123456789([:") != std::string::npos;
     const Index place = is_code ? -1 : plain.add(letters);
     if (place == std::ssize(first_keys)) {
       first_keys.push_back(key);

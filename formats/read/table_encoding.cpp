@@ -73,7 +73,9 @@ const char* reason_to_leave_out(const TableColumn& column, std::span<const doubl
 }
 
 /// A feature that is 1 in so few rows would make an outlier of every misspelling.
-bool is_rare(Index rows, Index rows_of_commonest) { return rows < 5 && 10 * rows <= rows_of_commonest; }
+bool is_rare(Index rows, Index rows_of_commonest) {
+  return rows < 5 && 10 * rows <= rows_of_commonest;
+}
 
 /// In alphabetical order, so that the order of the rows does not matter. Nor does case.
 Names commonest_categories(const CodedColumn& column, bool keep_rare) {
@@ -96,7 +98,8 @@ Names commonest_categories(const CodedColumn& column, bool keep_rare) {
   std::ranges::sort(ranked);
   Names names;
   for (Index i = 0; i < std::min(most_categories, std::ssize(ranked)); ++i) {
-    if (keep_rare || !is_rare(-ranked[i].first, -ranked[0].first)) names.emplace_back(ranked[i].second);
+    if (keep_rare || !is_rare(-ranked[i].first, -ranked[0].first))
+      names.emplace_back(ranked[i].second);
   }
   std::ranges::sort(names);
   return names;

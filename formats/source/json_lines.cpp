@@ -282,7 +282,10 @@ bool starts_as_json_lines(ByteSource& bytes) {
     const auto head = bytes.peek(seen + 1);
     if (head.size() <= seen) return false;
     const char c = head[seen];
-    in_comment = in_comment ? c != '\n' && c != '\r' : !opened && (c == '#' || c == '`' || (c == '/' && bytes.peek(seen + 2).substr(seen).starts_with("//")));
+    in_comment =
+        in_comment ? c != '\n' && c != '\r'
+                   : !opened && (c == '#' || c == '`' ||
+                                 (c == '/' && bytes.peek(seen + 2).substr(seen).starts_with("//")));
     if (in_comment || (opened ? " \t" : json_padding).find(c) != std::string_view::npos) continue;
     // A brace alone may start an id, such as a GUID.
     if (opened || c != '{') return opened && c == '"';

@@ -19,7 +19,9 @@ namespace graphad {
 namespace {
 
 /// Alphabetical, but x2 comes before x10.
-bool precedes(const std::string& a, const std::string& b) { return strverscmp(a.c_str(), b.c_str()) < 0; }
+bool precedes(const std::string& a, const std::string& b) {
+  return strverscmp(a.c_str(), b.c_str()) < 0;
+}
 
 /// Reads the parts of the input in turn. The graph or the collection names the first rows, and the
 /// table may add more.
@@ -230,7 +232,8 @@ class Loader {
   void finish_features() {
     if (columns_.empty() && options_.table_path.empty()) return;
     if (!encoding_) {
-      if (options_.features_by_name) std::ranges::stable_sort(columns_, precedes, &TableColumn::name);
+      if (options_.features_by_name)
+        std::ranges::stable_sort(columns_, precedes, &TableColumn::name);
       std::vector<LabelsView> labels;
       labels.reserve(dataset_.label_columns.size());
       for (const auto& column : dataset_.label_columns) labels.push_back(column.labels.labels());

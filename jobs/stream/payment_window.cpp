@@ -15,7 +15,8 @@ void put_figures(Value& value, const char* name, const std::vector<PaymentFigure
 }  // namespace
 
 void PaymentWindow::add(std::string_view source, std::string_view target,
-                        const PaymentFigures& payment, std::string_view currency, const Names& further) {
+                        const PaymentFigures& payment, std::string_view currency,
+                        const Names& further) {
   texts_[0].set(size(), currency);
   for (std::size_t i = 0; i < further.size(); ++i) texts_[1 + i].set(size(), further[i]);
   source_.push_back(source.empty() ? EdgeList::outside : accounts_.add(source));
@@ -73,7 +74,8 @@ Value PaymentWindow::graph() const {
   graph.put_scalar<std::uint8_t>("dated", kind_.dates ? 1 : 0);
   separate_one_ended(graph);
   if (texts_[0].values.size() > 0) {
-    typed_column({.coded = true}, texts_[0]).categories.move_to(graph, "currency", "currencies", size());
+    typed_column({.coded = true}, texts_[0])
+        .categories.move_to(graph, "currency", "currencies", size());
   }
   for (std::size_t i = 0; i < further_.size(); ++i) {
     typed_column(further_[i], texts_[1 + i]).move_to(graph, size());

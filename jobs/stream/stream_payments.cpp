@@ -71,7 +71,8 @@ std::optional<StreamPayments::Row> StreamPayments::read(const BatchRow& row, Row
              {payment.amount, payment.count, payment.time},
              place,
              std::string(payment.id),
-             std::string(payment.currency), std::move(cells)};
+             std::string(payment.currency),
+             std::move(cells)};
 }
 
 void StreamPayments::convert(RowPayment& payment, Index line) {

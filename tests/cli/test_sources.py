@@ -205,8 +205,16 @@ def test_the_order_of_a_tables_columns_changes_no_score_but_reaches_a_users_step
     expected = run("detect", "--table", segments(100)).stdout
     table = segments(100, ("segment", "y9", "id", "x", "y10"))
     assert run("detect", "--table", table).stdout == expected
-    assert inspect("--table", table, "--column-order", "file")[0]["features"][3:] == ["y9", "x", "y10"]
-    assert inspect("--table", table, "--column-order", "name")[0]["features"][3:] == ["x", "y9", "y10"]
+    assert inspect("--table", table, "--column-order", "file")[0]["features"][3:] == [
+        "y9",
+        "x",
+        "y10",
+    ]
+    assert inspect("--table", table, "--column-order", "name")[0]["features"][3:] == [
+        "x",
+        "y9",
+        "y10",
+    ]
     own = run("detect", "--table", table, "--method", "tail_sum", "--print-config").stdout
     assert json.loads(own)["input"]["column_order"] == "auto"
 
@@ -214,7 +222,9 @@ def test_the_order_of_a_tables_columns_changes_no_score_but_reaches_a_users_step
 def test_one_bad_class_among_hundreds_is_learnt():
     lines = (f"r{i},{i % 7 + 9 * (i % 300 == 0)}.5,c{i % 300}\n" for i in range(1500))
     saved("t.csv", "id,x,label\n" + "".join(lines))
-    done = run("detect", "--table", "t.csv", "--label-column", "label", "--positive", "c0", "--top", 5)
+    done = run(
+        "detect", "--table", "t.csv", "--label-column", "label", "--positive", "c0", "--top", 5
+    )
     assert {row["id"] for row in rows(done.stdout)[:5]} == {f"r{300 * i}" for i in range(5)}
 
 

@@ -3,15 +3,21 @@
 fuzz_needs = [dependency('expat'), dependency('zlib'), eigen, fmt, json, openmp]
 fuzz_targets = static_library(
   'fuzz_targets',
+  arrow_sources,
   read_sources,
+  sniff_sources,
+  source_sources,
   files(
     '../../formats/model_file.cpp',
     '../../formats/sink/output_file.cpp',
+    '../../libgraphad/src/graph/payments_view.cpp',
     '../../libgraphad/src/host/json.cpp',
     '../../libgraphad/src/host/monitor.cpp',
     '../../libgraphad/src/host/value.cpp',
+    '../../libgraphad/src/support/column_test.cpp',
     '../../libgraphad/src/support/parallel.cpp',
     '../../libgraphad/src/support/statistics.cpp',
+    '../../libgraphad/src/support/time_bulk.cpp',
     'targets.cpp',
   ),
   include_directories: [root_include, private_include],
@@ -25,7 +31,7 @@ foreach name : ['edges', 'graphml', 'model', 'tables']
     cpp_args: '-DFUZZ_TARGET=' + name,
     link_args: '-fsanitize=fuzzer',
     link_with: fuzz_targets,
-    include_directories: root_include,
+    include_directories: [root_include, private_include],
   )
 endforeach
 alias_target('fuzzers', fuzzers)

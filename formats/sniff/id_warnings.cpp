@@ -88,7 +88,7 @@ std::string_view plain_spelling(std::string_view id, std::string& buffer) {
     } else if (code >= 0xC0 && code < 0x180 && base_letters[code - 0xC0] != '?') {
       buffer += base_letters[code - 0xC0];
       ++at;
-    } else if (byte != ' ') {
+    } else if (byte > ' ') {
       buffer += is_letter(id[at]) ? char(byte | 0x20U) : id[at];
     }
   }
@@ -97,7 +97,25 @@ std::string_view plain_spelling(std::string_view id, std::string& buffer) {
   return plain.substr(std::min(plain.find_first_not_of('0'), plain.size() - 1));
 }
 
+/// False for what most systems write: ASCII in one letter case, with no spaces or padding.
+bool may_be_spelt_twice(const IdTable& ids) {
+  bool small = false;
+  bool capital = false;
+  for (Index i = 0; i < ids.size(); ++i) {
+    const auto id = ids[i];
+    if (is_hexadecimal_id(id)) continue;
+    if (id.size() > 1 && id[0] == '0') return true;
+    for (const char c : id) {
+      if (static_cast<signed char>(c) <= ' ') return true;
+      small |= c >= 'a' && c <= 'z';
+      capital |= c >= 'A' && c <= 'Z';
+    }
+  }
+  return small && capital;
+}
+
 void warn_of_ids_spelt_twice(const IdTable& ids, Monitor& monitor) {
+  if (!may_be_spelt_twice(ids)) return;
   std::string buffer;
   Index count = 0;
   std::array<Index, 2> example{};

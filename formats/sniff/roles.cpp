@@ -57,6 +57,12 @@ double time_score(const Sniffing& sniffing, Index column) {
   return score_of_misfit(unread ? name_fit::general : by_name);
 }
 
+/// In Unix seconds; NaN for a step.
+double time_in(std::string_view cell, TimeUnit unit) {
+  if (unit == TimeUnit::steps) return no_number;
+  return unit == TimeUnit::unknown ? any_date(cell) : time_from(any_number(cell), unit);
+}
+
 /// Whether two columns are nowhere further apart than `tolerance`.
 bool agree_within(double tolerance, const Layout& layout, const Candidate& one,
                   const Candidate& other,
@@ -127,8 +133,8 @@ std::vector<Index> calendar_parts(const Sniffing& sniffing) {
   return dated ? parts : std::vector<Index>{};
 }
 
-/// Adds the column of clock times that goes with a date.
-void add_clock(Sniffing& sniffing) {
+/// Adds the column of clock times that goes with a date. Warns of one that cannot be joined to it.
+void add_clock(Sniffing& sniffing, bool joinable) {
   const auto& names = sniffing.layout.names;
   auto& time = sniffing[Role::time];
   const auto date_terms = terms_of(names[time[0]]);
@@ -144,12 +150,13 @@ void add_clock(Sniffing& sniffing) {
     const bool named_clock =
         (by_name > name_fit::partial && is_in("time tm", terms.back())) ||
         is_in("hour clock timeofday uhrzeit zeit heure hora tijd", plain_name(names[column]));
-    const bool bare = named_clock && values.all(values.digits) && !values.is_calendar();
+    const bool numeric = named_clock && values.mostly(values.numbers) && !values.is_calendar();
     const bool clocks = values.mostly(values.clocks) && (named_clock || by_name > name_fit::none);
-    if (bare && bare_clock_digits(sniffing, column) == 0) {
+    if (!numeric && !clocks) continue;
+    if (!joinable || (numeric && bare_clock_digits(sniffing, column) == 0)) {
       unread = column;
-    } else if (bare || clocks) {
-      const bool same_stem = terms.size() > 1 && terms[0] == date_terms[0];
+    } else {
+      const bool same_stem = terms.size() > 1 && !date_terms.empty() && terms[0] == date_terms[0];
       contest.candidates.push_back({{column}, by_name + (same_stem ? name_fit::usual : 0)});
     }
   }
@@ -209,7 +216,7 @@ void choose_amount(Sniffing& sniffing) {
   const auto free = sniffing.free_columns();
   const bool has_one = std::ranges::any_of(free, [&](Index column) {
     return amount_score(sniffing, column) > name_fit::qualified &&
-           side_of_name(sniffing.layout.names[column]) == Side::none;
+           side_of_name(sniffing.layout.names[column]) == BookSide::none;
   });
   if (!has_one || may_be_statement(sniffing))
     sniffing[Role::amount] = amounts_out_and_in(sniffing, free);
@@ -228,23 +235,25 @@ void choose_time(Sniffing& sniffing) {
   });
   auto& time = sniffing[Role::time];
   if (!has_dates) time = calendar_parts(sniffing);
-  if (time.size() == 3) add_clock(sniffing);
+  if (time.size() == 3) add_clock(sniffing, true);
   if (!time.empty()) return;
 
   award(Role::time, sniffing, time_score, [&](const auto& one, const auto& other) {
     const auto read = [&](Index column, std::string_view cell) {
-      const auto unit = sniffing.profiles[column].unit;
-      if (unit == TimeUnit::steps) return no_number;
-      return unit == TimeUnit::unknown ? any_date(cell) : time_from(any_number(cell), unit);
+      return time_in(cell, sniffing.profiles[column].unit);
     };
     // As a date does with a timestamp, or one zone with another.
     return agree_within(day_seconds - 1, sniffing.layout, one, other, read);
   });
-  if (time.empty() || !sniffing.schema.time.format.empty()) return;
+  if (time.empty()) return;
   const auto& values = sniffing.profiles[time[0]];
-  const bool packed = values.unit == TimeUnit::digits &&
-                      sniffing.all_cells(time[0], [](auto cell) { return cell.size() == 8; });
-  if (packed || (values.mostly(values.dates) && values.dates_with_clock == 0)) add_clock(sniffing);
+  const auto& format = sniffing.schema.time.format;
+  const bool whole_days = (values.is_calendar() || !format.empty()) && sniffing.all_cells(time[0], [&](std::string_view cell) {
+    const double read = format.empty() ? time_in(cell, values.unit) : parse_formatted_time(cell, format);
+    return !(std::abs(std::fmod(read, day_seconds)) > 0);
+  });
+  const bool unix_time = values.unit >= TimeUnit::seconds && values.unit <= TimeUnit::nanoseconds;
+  if (whole_days) add_clock(sniffing, format.empty() && !unix_time);
 }
 
 void choose_lesser_roles(Sniffing& sniffing) {

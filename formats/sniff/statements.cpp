@@ -18,8 +18,8 @@ Party party_of(Role role, const Sniffing& sniffing) {
 /// A column read as saying which way the money runs.
 struct SideColumn {
   Index column = 0;
-  Names words_in = side_words(Side::in);
-  Names words_out = side_words(Side::out);
+  Names words_in = side_words(BookSide::in);
+  Names words_out = side_words(BookSide::out);
   Index in = 0, out = 0, others = 0;
   std::string other_word{};
 
@@ -29,10 +29,10 @@ struct SideColumn {
     };
     // As in "is_credit".
     if (const auto named = side_of_name(layout.names[column]);
-        named != Side::none && layout.mostly(column, is_truth)) {
+        named != BookSide::none && layout.mostly(column, is_truth)) {
       words_in = {"1", "true", "t", "yes", "y"};
       words_out = {"0", "false", "f", "no", "n"};
-      if (named == Side::out) std::swap(words_in, words_out);
+      if (named == BookSide::out) std::swap(words_in, words_out);
     }
     for (const auto& row : layout.sample) {
       const auto word = lower_case(row[column]);
@@ -174,7 +174,7 @@ bool may_be_statement(const Sniffing& sniffing) {
 
 std::vector<Index> amounts_out_and_in(const Sniffing& sniffing, const std::vector<Index>& columns) {
   std::vector<Index> pair;
-  for (const auto side : {Side::out, Side::in}) {
+  for (const auto side : {BookSide::out, BookSide::in}) {
     const auto found = std::ranges::find_if(columns, [&](Index column) {
       const auto& name = sniffing.layout.names[column];
       const auto& values = sniffing.profiles[column];

@@ -334,22 +334,22 @@ std::vector<std::array<std::string_view, 2>> paired_names() {
   return pairs;
 }
 
-Names side_words(Side side) {
-  const auto words = pieces_of(side == Side::out ? words_for_out : words_for_in);
+Names side_words(BookSide side) {
+  const auto words = pieces_of(side == BookSide::out ? words_for_out : words_for_in);
   return {words.begin(), words.end()};
 }
 
-Side side_of_name(std::string_view name) {
-  auto side = Side::none;
+BookSide side_of_name(std::string_view name) {
+  auto side = BookSide::none;
   for (const auto& term : terms_of(name)) {
     if (is_in(words_beside_a_side, term) || is_in(payment_words, term) || is_currency_code(term)) {
       continue;
     }
     const bool out = is_in(words_for_out, term);
-    if (side != Side::none || term.size() < 2 || (!out && !is_in(words_for_in, term))) {
-      return Side::none;
+    if (side != BookSide::none || term.size() < 2 || (!out && !is_in(words_for_in, term))) {
+      return BookSide::none;
     }
-    side = out ? Side::out : Side::in;
+    side = out ? BookSide::out : BookSide::in;
   }
   return side;
 }

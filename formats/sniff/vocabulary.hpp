@@ -40,12 +40,12 @@ constexpr int strange_word_penalty = 30;
 /// Pairs of plain names, such as node1 and node2, that mean the two ends only together.
 [[nodiscard]] std::vector<std::array<std::string_view, 2>> paired_names();
 
-enum class Side : std::uint8_t { none, out, in };
+enum class BookSide : std::uint8_t { none, out, in };
 
 /// What a statement's side column may hold, in lower case.
-[[nodiscard]] Names side_words(Side side);
+[[nodiscard]] Names side_words(BookSide side);
 /// Of a name such as "Paid out", "Credit Amount" or "is_debit".
-[[nodiscard]] Side side_of_name(std::string_view name);
+[[nodiscard]] BookSide side_of_name(std::string_view name);
 
 /// The words of a name in lower case, with those that were run together taken apart.
 [[nodiscard]] Names terms_of(std::string_view name);

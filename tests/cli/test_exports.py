@@ -2,12 +2,15 @@
 
 import gzip
 import json
+import os
+import pty
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import rows, run
+from conftest import PROGRAM, rows, run
 
 
 def write(name, *lines):
@@ -66,6 +69,22 @@ def test_a_close_rival_is_named_unless_it_makes_no_difference():
     flags = shlex.split(message.split("pass ")[1])
     assert inspect("p.csv", *flags)["nodes"] > 2
     assert not warnings(inspect(write("p.csv", header, "a,b,1,2", "b,a,2,1")))
+
+
+def test_a_known_layout_is_named():
+    write("p.csv", "From Bank,Account,To Bank,Account,Amount Paid", "01,8A,02,8A,7.5")
+    assert inspect("p.csv")["files"][0]["layout"] == "IBM AML"
+
+
+def test_a_terminal_is_told_what_was_understood():
+    write("s.csv", "account,counterparty,amount,dr_cr,date", "m,p,9.5,C,25/03/2024")
+    ours, theirs = pty.openpty()
+    subprocess.run([PROGRAM, "detect", "s.csv", "-o", "out.csv"], stderr=theirs, check=True)
+    told = os.read(ours, 1 << 16).decode()
+    os.close(ours)
+    os.close(theirs)
+    assert 'a statement of "account" with "counterparty", side "dr_cr", amount "amount"' in told
+    assert 'time "date" (day-first)' in told
 
 
 def test_a_toss_up_stops():

@@ -26,6 +26,12 @@ def test_a_clock_of_unclear_width_does_not_displace_the_date():
     assert 'left out the numbers in "time"' in done.stderr
 
 
+def test_a_spreadsheets_day_takes_its_clock():
+    time = json.loads(inspect("date,time", "45365,16:43:00").stdout)["time"]
+    assert time["first"] == "2024-03-14T16:43:00Z"
+    assert 'left out the numbers in "time"' in inspect("date,time", "45365,0.75").stderr
+
+
 def test_seconds_and_milliseconds_do_not_mix():
     seconds, milliseconds = 1735742525, 1735742525000
     for times in ([seconds, seconds, milliseconds], [milliseconds, milliseconds, seconds]):

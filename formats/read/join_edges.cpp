@@ -67,9 +67,11 @@ void keep_kinds_apart(std::span<EdgeList> files, Monitor& monitor) {
     add_prefixes(file);
     const auto& [first, second] = file.schema->prefixes;
     if (first.empty() != second.empty()) {
-      monitor.warn("two_node_sets",
-                   fmt::format("{}: sources and targets are numbered apart, so the ids of the {} start with {}", file.file,
-                               first.empty() ? "targets" : "sources", in_quotes(first + second)));
+      monitor.warn(
+          "two_node_sets",
+          fmt::format(
+              "{}: sources and targets are numbered apart, so the ids of the {} start with {}",
+              file.file, first.empty() ? "targets" : "sources", in_quotes(first + second)));
       continue;
     }
     monitor.warn(

@@ -335,7 +335,8 @@ void PaymentReader::report(const EdgeList& edges) {
                            in_quotes(absent)));
   }
   file_.report.rows = edges.size();
-  if (const auto known = schema_.columns.layout; !known.empty()) file_.report.dialect.emplace_back("layout", known);
+  if (const auto known = schema_.columns.layout; !known.empty())
+    file_.report.dialect.emplace_back("layout", known);
   for (const auto role : all_roles) {
     if (columns(role).empty()) continue;
     auto& names = file_.report.roles.emplace_back(role_names[std::size_t(role)], Names{}).second;

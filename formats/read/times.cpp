@@ -118,7 +118,8 @@ double TimeReader::read_date(std::string_view text, Place place) {
   if (text.size() > 6 && text[5] == ' ' && text.find(':') != std::string_view::npos) {
     const double day = parse_plain_number(text.substr(0, 5));
     if (could_be_spreadsheet_days({&day, 1})) {
-      spelt = fmt::format("{:.10}{}", iso_time(time_from(day, TimeUnit::spreadsheet_days)), text.substr(5));
+      spelt = fmt::format("{:.10}{}", iso_time(time_from(day, TimeUnit::spreadsheet_days)),
+                          text.substr(5));
       text = spelt;
     }
   }

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "formats/read/dates.hpp"
-#include "formats/read/table_encoding.hpp"
 #include "formats/sniff/repeats.hpp"
 #include "formats/sniff/vocabulary.hpp"
 #include "formats/sniff/warnings.hpp"
@@ -234,16 +233,43 @@ void warn_of_odd_payments(const EdgeList& edges, Monitor& monitor) {
   warn_of_far_off_times(edges, monitor);
 }
 
-void warn_of_telling_names(const TableEncoding& features, const Names& kept, Monitor& monitor) {
+void warn_of_unused_side(const EdgeList& edges, Monitor& monitor) {
+  if (!edges.schema || edges.schema->flow != Flow::as_written) return;
+  const auto account = column_in(Role::source, edges);
+  if (end_name_of(account).party != Party::holder) return;
+  const auto words_in = side_words(BookSide::in);
+  const auto words_out = side_words(BookSide::out);
+  for (const auto& column : edges.columns) {
+    const auto& values = column.categories.values;
+    if (values.size() > 8 || fit_of_name(Role::side, column.name) < name_fit::none) continue;
+    const auto rows = rows_by_value(column.categories);
+    Index in = 0;
+    Index out = 0;
+    for (Index code = 0; code < values.size(); ++code) {
+      in += rows[code] * std::ranges::count(words_in, lower_case(values[code]));
+      out += rows[code] * std::ranges::count(words_out, lower_case(values[code]));
+    }
+    if (in == 0 || out == 0 || in + out < edges.size()) continue;
+    monitor.warn("side_unused",
+                 fmt::format("read every row as paid by {0}, although column {1} marks {2} as "
+                             "coming in; if this is a statement, pass --side {1}",
+                             in_quotes(account), in_quotes(column.name), counted(in, "payment")));
+  }
+}
+
+void warn_of_telling_names(std::span<const TableColumn> columns, const Names& kept,
+                           Monitor& monitor) {
   Names telling;
-  for (const auto& column : features.columns()) {
+  for (const auto& column : columns) {
     const auto name = lower_case(column.name);
-    if (std::ranges::count(kept, name, lower_case) > 0) continue;
-    if (name.find("fraud") != std::string::npos || mentions(column.name, telling_words))
+    // One that is plainly named as a label is left out anyway.
+    if (is_label_name(column.name) || std::ranges::count(kept, name, lower_case) > 0) continue;
+    if (name.find("fraud") != std::string::npos || mentions(column.name, telling_words)) {
       telling.push_back(column.name);
+    }
   }
   if (telling.empty()) return;
-  monitor.warn("column_may_leak", fmt::format("used {} whose name sounds like the label: {}; if it "
+  monitor.warn("column_may_leak", fmt::format("kept {} whose name sounds like the label: {}; if it "
                                               "is filled in after a verdict, pass --drop {}",
                                               counted(std::ssize(telling), "column"),
                                               in_quotes(telling), in_quotes(telling[0])));

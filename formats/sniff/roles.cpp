@@ -248,10 +248,12 @@ void choose_time(Sniffing& sniffing) {
   if (time.empty()) return;
   const auto& values = sniffing.profiles[time[0]];
   const auto& format = sniffing.schema.time.format;
-  const bool whole_days = (values.is_calendar() || !format.empty()) && sniffing.all_cells(time[0], [&](std::string_view cell) {
-    const double read = format.empty() ? time_in(cell, values.unit) : parse_formatted_time(cell, format);
-    return !(std::abs(std::fmod(read, day_seconds)) > 0);
-  });
+  const bool whole_days = (values.is_calendar() || !format.empty()) &&
+                          sniffing.all_cells(time[0], [&](std::string_view cell) {
+                            const double read = format.empty() ? time_in(cell, values.unit)
+                                                               : parse_formatted_time(cell, format);
+                            return !(std::abs(std::fmod(read, day_seconds)) > 0);
+                          });
   const bool unix_time = values.unit >= TimeUnit::seconds && values.unit <= TimeUnit::nanoseconds;
   if (whole_days) add_clock(sniffing, format.empty() && !unix_time);
 }

@@ -6,8 +6,6 @@
 
 namespace graphad {
 
-class TableEncoding;
-
 /// Failed payments, repeated ids of payments, mixed currencies, negative amounts and far-off dates.
 void warn_of_odd_payments(const EdgeList& edges, Monitor& monitor);
 
@@ -15,8 +13,12 @@ void warn_of_odd_payments(const EdgeList& edges, Monitor& monitor);
 /// case, spaces, accents or leading zeros.
 void warn_of_odd_ids(const EdgeList& edges, Monitor& monitor);
 
-/// Of the `features` of labelled rows, those whose names say that they were filled in afterwards,
+/// A column of debits and credits that the first rows did not show to be one.
+void warn_of_unused_side(const EdgeList& edges, Monitor& monitor);
+
+/// Of the columns beside a label, those whose names say that they were filled in after the verdict,
 /// unless the user has `kept` them.
-void warn_of_telling_names(const TableEncoding& features, const Names& kept, Monitor& monitor);
+void warn_of_telling_names(std::span<const TableColumn> columns, const Names& kept,
+                           Monitor& monitor);
 
 }  // namespace graphad

@@ -146,6 +146,8 @@ EdgeList read_edges(const InputOptions& options, const ReadFile& read, IdTable& 
   if (edges.schema) monitor.note("read " + schema_in_words(*edges.schema));
   warn_of_odd_ids(edges, monitor);
   warn_of_odd_payments(edges, monitor);
+  if (!options.graph.saved && options.graph.columns[Role::side].empty())
+    warn_of_unused_side(edges, monitor);
   return edges;
 }
 

@@ -48,6 +48,10 @@ class Loader {
     require_flagged_columns(options_, files_, monitor_);
     if (edges_) read_keys();
     read_label_files();
+    if (!encoding_ && !(options_.label_paths.empty() && options_.label_columns.empty())) {
+      warn_of_telling_names(columns_, options_.table.keep, monitor_);
+      if (edges_) warn_of_telling_names(edges_->columns, options_.table.keep, monitor_);
+    }
     read_lists();
 
     dataset_.rows = std::make_shared<const Rows>(Rows{rows_name(), std::move(ids_).release()});
@@ -239,7 +243,6 @@ class Loader {
       for (const auto& column : dataset_.label_columns) labels.push_back(column.labels.labels());
       encoding_ = TableEncoding::learn(columns_, dataset_.rows->ids.size(), labels,
                                        options_.table.keep, monitor_);
-      if (!labels.empty()) warn_of_telling_names(*encoding_, options_.table.keep, monitor_);
     }
     if (encoding_->columns().empty()) {
       if (edges_ || subgraphs_) return;

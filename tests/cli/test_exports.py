@@ -134,6 +134,12 @@ def test_the_side_can_be_told():
     assert '"Gut"' in refusal("s.csv", "--side", "art")
 
 
+def test_credits_that_come_late_are_noticed():
+    write("s.csv", "account,counterparty,amount,kind", *["m,x,4,Debit"] * 300, "m,p,9,Credit")
+    assert '--side "kind"' in warnings(inspect("s.csv"))["side_unused"]
+    assert not warnings(inspect("s.csv", "--side", "none"))
+
+
 def test_a_refund_does_not_turn_a_cards_purchases_round():
     write("s.csv", "card_number,merchant,amount", "c,x,9", "c,y,8", "c,x,-4")
     assert payments("s.csv") == ["c>x 9", "c>y 8", "c>x -4"]
@@ -192,6 +198,10 @@ def test_a_feature_named_like_the_label_is_named():
     flags = ["--table", "t.csv", "--label-column", "is_fraud"]
     assert '--drop "fraudStep"' in warnings(inspect(*flags))["column_may_leak"]
     assert "column_may_leak" not in warnings(inspect(*flags, "--keep", "fraudStep"))
+    write("p.csv", "from,to,amount,bad,chargeback_code", "a,b,5,0,", "b,c,6,1,K4")
+    assert (
+        "chargeback_code" in warnings(inspect("p.csv", "--label-column", "bad"))["column_may_leak"]
+    )
 
 
 def test_dates_packed_into_numbers():

@@ -122,7 +122,7 @@ class WindowScorer final : public StreamScorer {
     late_ = window_.has_passed(row.payment.time) ? late_ + 1 : 0;
     if (late_ >= TimeJumps::witnesses && window_.size() < late_) {
       warn_of_jump(row);
-      window_ = PaymentWindow(window_.length(), kind_);
+      window_ = PaymentWindow(window_.length(), kind_, reader_.further_columns());
       unscored_ = 0;
     }
     admit(row);

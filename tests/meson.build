@@ -3,7 +3,7 @@ doctest = declare_dependency(
   compile_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
 )
 # Tests are mostly assertions, which compile much faster this way.
-test_options = ['optimization=1']
+test_options = in_batches + ['optimization=1']
 
 test_support = declare_dependency(
   link_whole: static_library(

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "api/calls.hpp"
+#include "api/client.hpp"
 #include "jobs/evaluate.hpp"
 #include "jobs/generate/generate.hpp"
 #include "jobs/inspect.hpp"
@@ -47,6 +48,16 @@ void add_data(Request& request, const std::string& name, const Data& data) {
   }
   if (!paths.empty())
     request.arguments["input"][name]["path"] = paths.size() == 1 ? paths[0] : paths;
+}
+
+void run_stream_on(Request request, const Data& rows, const OnResults& on_results) {
+  request.rows = &rows;
+  request.on_results = [&](const OutputTable& table) {
+    ArrowOwner<ArrowArrayStream> results;
+    export_table(table, &results, {.threads = 1});
+    on_results(&results);
+  };
+  run_stream(request);
 }
 
 }  // namespace
@@ -107,6 +118,11 @@ Result run(const std::string& configuration, const Input& input, const Options& 
   return result_of(request, run(request));
 }
 
+void score_stream(const Data& rows, const OnResults& on_results, const Options& options,
+                  const Context& context, const Registry& registry) {
+  run_stream_on(request_of("stream", {}, options, context, registry, {"format"}), rows, on_results);
+}
+
 std::map<std::string, Value> load(const Input& input, const Options& options,
                                   const Context& context) {
   const Registry no_steps;
@@ -149,6 +165,14 @@ Result FittedModel::score(const Input& input, const Options& options,
   auto request = request_of("score", input, options, context, model->registry(), {"model"});
   request.model = model;
   return result_of(request, run(request));
+}
+
+void FittedModel::score_stream(const Data& rows, const OnResults& on_results,
+                               const Options& options, const Context& context) const {
+  const auto& model = state_->model;
+  auto request = request_of("stream", {}, options, context, model->registry(), {"format", "model"});
+  request.model = model;
+  run_stream_on(std::move(request), rows, on_results);
 }
 
 }  // namespace graphad

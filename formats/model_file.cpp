@@ -56,7 +56,11 @@ class ModelWriter {
       bytes({static_cast<const char*>(array.data), byte_count(array)});
     }
   }
-  void finish() { number(checksum_); }
+  std::uint32_t finish() {
+    const auto checksum = checksum_;
+    number(checksum);
+    return checksum;
+  }
 
  private:
   OutputFile& file_;
@@ -115,7 +119,7 @@ void require_magic(std::string_view bytes, const std::string& name) {
 
 }  // namespace
 
-void write_model_file(OutputFile& file, const ModelFile& model) {
+std::uint32_t write_model_file(OutputFile& file, const ModelFile& model) {
   ModelWriter writer(file);
   writer.bytes(model_magic);
   writer.number(model_version);
@@ -127,7 +131,7 @@ void write_model_file(OutputFile& file, const ModelFile& model) {
       writer.array(*part.find(name));
     }
   }
-  writer.finish();
+  return writer.finish();
 }
 
 ModelFile parse_model_file(std::string_view bytes, const std::string& name) {

@@ -18,7 +18,8 @@ struct ModelFile {
   std::uint32_t checksum = 0;  ///< Of the bytes that it was read from.
 };
 
-void write_model_file(OutputFile& file, const ModelFile& model);
+/// Returns the checksum that reading it will give.
+std::uint32_t write_model_file(OutputFile& file, const ModelFile& model);
 
 /// Throws Error if the bytes are not a whole, undamaged file of a known version. Only the container
 /// is checked here; each owner checks its own arrays. `name` starts each message.

@@ -9,6 +9,7 @@
 namespace graphad {
 
 class Model;
+struct OutputTable;
 
 /// All that a command is asked to do, whoever asks.
 struct Request {
@@ -23,6 +24,9 @@ struct Request {
   std::shared_ptr<const Model> model{};
   /// Whether the findings are to hold a model, even if no file is named for it.
   bool keeps_model = false;
+  /// For a stream, in place of standard input and standard output.
+  const Data* rows = nullptr;
+  std::function<void(const OutputTable&)> on_results{};
 
   /// Each is empty, false or 0 if the option was not given.
   [[nodiscard]] std::string text(const char* key) const { return arguments.value(key, ""); }

@@ -5,6 +5,7 @@
 #include <graphad/frame.hpp>
 #include <unordered_map>
 
+#include "formats/arrow/files.hpp"
 #include "formats/read/graph_formats.hpp"
 #include "formats/read/text.hpp"
 
@@ -139,7 +140,8 @@ std::vector<bool> EdgeList::isolated_nodes() const {
 
 EdgeList read_edge_file(InputFile& file, const GraphOptions& options) {
   constexpr std::size_t enough = 256;
-  const auto head = trimmed(file.bytes.peek(enough).substr(0, enough));
+  // Parquet's bytes are in no encoding, so they must not be decoded.
+  const auto head = holds_arrow(file) ? "" : trimmed(file.bytes.peek(enough).substr(0, enough));
   auto* read = read_edge_table;
   if (file.data != nullptr && file.data->nodes) read = read_listed_graph;
   if (starts_like_xml(head)) read = read_graphml;

@@ -17,6 +17,10 @@ bool adding_to_a_file() {
 }  // namespace
 
 void ResultLines::add(const OutputTable& rows) {
+  if (receiver_) {
+    if (rows.rows > 0) receiver_(rows);
+    return;
+  }
   std::string header;
   append_header(header, LineFormat::csv, rows);
   if (header_.empty()) {
@@ -31,12 +35,13 @@ void ResultLines::add(const OutputTable& rows) {
 }
 
 void ResultLines::send() {
+  if (!file_) return;
   // A pipe takes up to PIPE_BUF bytes whole or not at all, so a kill leaves no half line in it.
   for (std::string_view rest = lines_; !rest.empty();) {
     const auto last_fitting = rest.rfind('\n', PIPE_BUF - 1);
     const auto end = last_fitting != std::string_view::npos ? last_fitting : rest.find('\n');
-    file_.write(rest.substr(0, end + 1));
-    file_.flush();
+    file_->write(rest.substr(0, end + 1));
+    file_->flush();
     rest.remove_prefix(end + 1);
   }
   lines_.clear();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "formats/sink/text_lines.hpp"
 
 namespace graphad {
@@ -7,7 +9,11 @@ namespace graphad {
 /// A stream's results on standard output, in whole lines. Writing waits for a slow reader.
 class ResultLines {
  public:
-  explicit ResultLines(LineFormat format) : format_(format) {}
+  /// With `receiver`, the results go to that at once, and nothing is written.
+  explicit ResultLines(LineFormat format, std::function<void(const OutputTable&)> receiver = {})
+      : format_(format), receiver_(std::move(receiver)) {
+    if (!receiver_) file_.emplace("-");
+  }
 
   /// The first call fixes the columns; a later one with others throws Error.
   void add(const OutputTable& rows);
@@ -15,9 +21,10 @@ class ResultLines {
 
  private:
   LineFormat format_;
+  std::function<void(const OutputTable&)> receiver_;
   std::string header_;
   std::string lines_;
-  OutputFile file_{"-"};
+  std::optional<OutputFile> file_;
 };
 
 }  // namespace graphad

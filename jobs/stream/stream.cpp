@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <graphad/frame.hpp>
 #include <set>
 
 #include "formats/read/numbers.hpp"
@@ -29,12 +30,20 @@ ModelFile blank_model(const StreamOptions& options, const Registry& registry) {
           {}};
 }
 
-ModelFile first_state(const StreamOptions& options, const Registry& registry) {
+/// A checkpoint knows its model by the checksum, which one that was just fitted does not yet have.
+ModelFile with_checksum(ModelFile model) {
+  OutputFile nowhere("/dev/null");
+  if (model.checksum == 0) model.checksum = write_model_file(nowhere, model);
+  return model;
+}
+
+ModelFile first_state(const StreamOptions& options, const Model* given, const Registry& registry) {
   if (!options.model.empty() && !options.choice.method.empty()) {
     refuse_config("--model and --method", "each chooses the steps; give one of them");
   }
-  auto file =
-      options.model.empty() ? blank_model(options, registry) : read_model_file(options.model);
+  auto file = given != nullptr        ? with_checksum(given->file())
+              : options.model.empty() ? blank_model(options, registry)
+                                      : read_model_file(options.model);
   auto header = *file.header;
   const auto& plan = Model(file, options.model, registry).plan().to_json();
   auto& steps = header["configuration"]["steps"] = plan;
@@ -82,7 +91,7 @@ Context warning_once(const Context& context, bool cancellable) {
 StreamOptions stream_options(const Request& request) {
   StreamOptions options{.input = request.arguments.value("input", Json::object()),
                         .seed = request.arguments.value("seed", std::uint64_t{0}),
-                        .model = request.text("model"),
+                        .model = request.model ? "the model" : request.text("model"),
                         .choice = {.method = request.text("method"),
                                    .window = request.text("window"),
                                    .set = request.texts("set")},
@@ -109,10 +118,22 @@ ReadOptions rejecting(ReadOptions reading) {
   return reading;
 }
 
+std::unique_ptr<InputFile> stream_input(const Data* rows, const ReadOptions& reading,
+                                        Monitor& monitor) {
+  if (rows == nullptr) return std::make_unique<InputFile>("-", reading, monitor);
+  if (rows->files.size() == 1) return std::make_unique<InputFile>(rows->files[0], reading, monitor);
+  if (!rows->in_memory() || rows->nodes) {
+    refuse_config("a stream", "reads one file, a frame or an Arrow stream", "bad_arguments");
+  }
+  auto file = std::make_unique<InputFile>("<rows>", ByteSource::Memory{}, reading, monitor);
+  file->data = rows;
+  return file;
+}
+
 class Stream {
  public:
   Stream(const StreamOptions& options, const Model& model, const Checkpoint& checkpoint,
-         const Config& config, const Context& context)
+         const Config& config, const Context& context, const Request& request)
       : options_(options),
         model_(model),
         checkpoint_(checkpoint),
@@ -121,14 +142,17 @@ class Stream {
         input_(InputOptions::of(config.input, model.replay().schema)),
         reading_(warning_once(context, true)),
         scoring_(warning_once(context, false)),
-        file_("-", rejecting(with_saved_dialect(input_.reading, input_.graph)), reading_),
+        own_file_(stream_input(
+            request.rows, rejecting(with_saved_dialect(input_.reading, input_.graph)), reading_)),
         source_(open_source(
             file_,
             {.content = payments() ? Expected::Content::edges : Expected::Content::table,
              .live = true},
             payments() ? Names{} : Names{label_column_of(input_, model)})),
-        results_(options.format.value_or(
-            file_.report.format == json_lines_format ? LineFormat::json_lines : LineFormat::csv)),
+        results_(options.format.value_or(file_.report.format == json_lines_format
+                                             ? LineFormat::json_lines
+                                             : LineFormat::csv),
+                 request.on_results),
         scorer_((payments() ? window_scorer : table_scorer)(
             {options, input_, model, file_, *source_, scoring_, results_,
              [this](const char* code, Index line, std::string_view message) {
@@ -236,7 +260,8 @@ class Stream {
   InputOptions input_;
   Monitor reading_;
   Monitor scoring_;
-  InputFile file_;
+  std::unique_ptr<InputFile> own_file_;
+  InputFile& file_ = *own_file_;
   std::unique_ptr<Source> source_;
   ResultLines results_;
   std::unique_ptr<StreamScorer> scorer_;
@@ -256,12 +281,12 @@ Findings run_stream(const Request& request) {
   auto context = request.context;
   context.threads = std::max(context.threads, 1);
 
-  const auto state = first_state(options, registry);
+  const auto state = first_state(options, request.model.get(), registry);
   const Checkpoint checkpoint(options, state.checksum);
   const auto& resumed = checkpoint.found();
   const Model model(resumed ? *resumed : state, resumed ? options.checkpoint : options.model,
                     registry);
-  Stream(options, model, checkpoint, stream_config(options, model), context).run();
+  Stream(options, model, checkpoint, stream_config(options, model), context, request).run();
   return {};
 }
 

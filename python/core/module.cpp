@@ -47,6 +47,19 @@ void bind_results(py::module_& module) {
            });
 }
 
+/// `receive` gets the address of each ArrowArrayStream of results.
+void run_stream(const Data& rows, const py::function& receive, const FittedModel* model,
+                const Pairs& pairs, Watch& watch, const Registry& registry) {
+  const auto hand_over = [&](ArrowArrayStream* results) {
+    const py::gil_scoped_acquire held;
+    receive(reinterpret_cast<std::uintptr_t>(results));
+  };
+  wait_for(watch, [&](const Context& context) {
+    if (model != nullptr) return model->score_stream(rows, hand_over, options_of(pairs), context);
+    score_stream(rows, hand_over, options_of(pairs), context, registry);
+  });
+}
+
 void bind_runs(py::module_& module) {
   py::class_<Watch>(module, "Watch")
       .def(py::init<int, py::object, py::list>())
@@ -58,6 +71,7 @@ void bind_runs(py::module_& module) {
       .def("add_python_step", add_python_step)
       .def("names", &Registry::names)
       .def("manifest", &Registry::manifest);
+  module.def("stream", run_stream);
   module.def("commands", [] { return pretty(command_table()); });
   module.def("command", [](const std::string& command, const Input& input, const Pairs& options,
                            Watch& watch, const Registry& registry) {

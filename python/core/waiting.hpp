@@ -40,7 +40,11 @@ auto wait_for(Watch& watch, const Work& work) {
   std::mutex mutex;
   std::vector<std::pair<std::string, double>> news;
   const Context context{.threads = watch.threads,
-                        .on_warning = [&](const Warning& warning) { warnings.push_back(warning); },
+                        .on_warning =
+                            [&](const Warning& warning) {
+                              const std::scoped_lock lock(mutex);
+                              warnings.push_back(warning);
+                            },
                         .on_progress =
                             [&](std::string_view stage, double fraction) {
                               const std::scoped_lock lock(mutex);
@@ -51,10 +55,12 @@ auto wait_for(Watch& watch, const Work& work) {
                         .cancelled = [&] { return cancelled.load(); }};
   const auto attend = [&] {
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    const auto latest = [&] {
+    const auto [latest, warned] = [&] {
       const std::scoped_lock lock(mutex);
-      return std::exchange(news, {});
+      return std::pair(std::exchange(news, {}), std::exchange(warnings, {}));
     }();
+    for (const auto& [code, message] : warned)
+      watch.warnings.append(py::make_tuple(code, to_str(message)));
     if (watch.progress.is_none()) return;
     for (const auto& [stage, fraction] : latest) {
       watch.progress(to_str(stage), fraction < 0 ? py::object(py::none()) : py::float_(fraction));
@@ -78,9 +84,6 @@ auto wait_for(Watch& watch, const Work& work) {
       outcome.wait();
       throw;
     }
-  }
-  for (const auto& [code, message] : warnings) {
-    watch.warnings.append(py::make_tuple(code, to_str(message)));
   }
   return outcome.get();
 }

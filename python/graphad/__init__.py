@@ -7,10 +7,12 @@ from importlib.resources import files
 
 from graphad import _core
 from graphad._calls import DataWarning, Error, InputError
+from graphad._commands import inspect
 from graphad._detectors import Detector
 from graphad._result import Result
 from graphad._runs import Model, audit, detect, fit, run
 from graphad._steps import step, steps
+from graphad._streams import stream
 from graphad._values import Value
 
 __version__ = _core.version()
@@ -26,9 +28,11 @@ __all__ = [
     "detect",
     "fit",
     "get_include",
+    "inspect",
     "run",
     "step",
     "steps",
+    "stream",
 ]
 
 

@@ -150,11 +150,15 @@ class Call:
     def __exit__(self, *_: object) -> None:
         if self._folder is not None:
             self._folder.cleanup()
+        self.give_warnings()
+        if self._raised:
+            raise self._raised[0] from self._raised[0].__cause__
+
+    def give_warnings(self) -> None:
         level = 1
         frame: FrameType | None = sys._getframe()
         while frame is not None and frame.f_globals.get("__package__") == "graphad":
             level, frame = level + 1, frame.f_back
-        for code, message in self.watch.warnings:
+        while self.watch.warnings:
+            code, message = self.watch.warnings.pop(0)
             warnings.warn(DataWarning(message, code), stacklevel=level)
-        if self._raised:
-            raise self._raised[0] from self._raised[0].__cause__

@@ -141,7 +141,9 @@ class Inputs:
             elif isinstance(source, ListedGraph):
                 found.append(source.nodes.originals(None))
             else:
-                for names in (roles.get(name, {}).get(end, [None]) for end in ends):
+                # A table with no column of ids has its own. An unknown end stays text.
+                otherwise = [None] if name == "<table>" else []
+                for names in (roles.get(name, {}).get(end, otherwise) for end in ends):
                     found.append(source.originals(names[0]) if len(names) == 1 else str)
         return found
 

@@ -22,6 +22,7 @@ class Detect(TypedDict, total=False):
     count: Texts
     currency: Texts
     edge_id: Texts
+    side: Texts
     outside: Texts
     directed: Flag
     undirected: Flag
@@ -34,13 +35,20 @@ class Detect(TypedDict, total=False):
     drop: Texts
     keep: Texts
     category: Texts
+    link: Any
+    owner: Any
     separator: Text
     header: Literal["auto", "yes", "no"] | None
     decimal: Literal["auto", "point", "comma"] | None
-    date_order: Literal["auto", "day-first", "month-first"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
     encoding: Text
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    rules: Any
+    watch: Any
+    only: Any
     output: Texts
     top: Count
     report: FilePath | None
@@ -76,6 +84,7 @@ class Audit(TypedDict, total=False):
     count: Texts
     currency: Texts
     edge_id: Texts
+    side: Texts
     outside: Texts
     directed: Flag
     undirected: Flag
@@ -88,10 +97,14 @@ class Audit(TypedDict, total=False):
     drop: Texts
     keep: Texts
     category: Texts
+    link: Any
+    owner: Any
     separator: Text
     header: Literal["auto", "yes", "no"] | None
     decimal: Literal["auto", "point", "comma"] | None
-    date_order: Literal["auto", "day-first", "month-first"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
     encoding: Text
     skip_invalid: Flag
     output: Texts
@@ -128,6 +141,7 @@ class Run(TypedDict, total=False):
     count: Texts
     currency: Texts
     edge_id: Texts
+    side: Texts
     outside: Texts
     directed: Flag
     undirected: Flag
@@ -140,13 +154,20 @@ class Run(TypedDict, total=False):
     drop: Texts
     keep: Texts
     category: Texts
+    link: Any
+    owner: Any
     separator: Text
     header: Literal["auto", "yes", "no"] | None
     decimal: Literal["auto", "point", "comma"] | None
-    date_order: Literal["auto", "day-first", "month-first"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
     encoding: Text
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    rules: Any
+    watch: Any
+    only: Any
     output: Texts
     top: Count
     report: FilePath | None
@@ -179,6 +200,7 @@ class Fit(TypedDict, total=False):
     count: Texts
     currency: Texts
     edge_id: Texts
+    side: Texts
     outside: Texts
     directed: Flag
     undirected: Flag
@@ -191,13 +213,20 @@ class Fit(TypedDict, total=False):
     drop: Texts
     keep: Texts
     category: Texts
+    link: Any
+    owner: Any
     separator: Text
     header: Literal["auto", "yes", "no"] | None
     decimal: Literal["auto", "point", "comma"] | None
-    date_order: Literal["auto", "day-first", "month-first"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
     encoding: Text
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    rules: Any
+    watch: Any
+    only: Any
     output: Texts
     top: Count
     report: FilePath | None
@@ -232,6 +261,7 @@ class Score(TypedDict, total=False):
     count: Texts
     currency: Texts
     edge_id: Texts
+    side: Texts
     outside: Texts
     directed: Flag
     undirected: Flag
@@ -244,13 +274,20 @@ class Score(TypedDict, total=False):
     drop: Texts
     keep: Texts
     category: Texts
+    link: Any
+    owner: Any
     separator: Text
     header: Literal["auto", "yes", "no"] | None
     decimal: Literal["auto", "point", "comma"] | None
-    date_order: Literal["auto", "day-first", "month-first"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
     encoding: Text
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    rules: Any
+    watch: Any
+    only: Any
     output: Texts
     top: Count
     report: FilePath | None
@@ -283,6 +320,7 @@ class Stream(TypedDict, total=False):
     count: Texts
     currency: Texts
     edge_id: Texts
+    side: Texts
     outside: Texts
     where: Texts
     ignore: Any
@@ -292,7 +330,9 @@ class Stream(TypedDict, total=False):
     separator: Text
     header: Literal["auto", "yes", "no"] | None
     decimal: Literal["auto", "point", "comma"] | None
-    date_order: Literal["auto", "day-first", "month-first"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
     encoding: Text
     skip_invalid: Flag
     registry: Any
@@ -316,6 +356,7 @@ class Inspect(TypedDict, total=False):
     count: Texts
     currency: Texts
     edge_id: Texts
+    side: Texts
     outside: Texts
     directed: Flag
     undirected: Flag
@@ -328,13 +369,20 @@ class Inspect(TypedDict, total=False):
     drop: Texts
     keep: Texts
     category: Texts
+    link: Any
+    owner: Any
     separator: Text
     header: Literal["auto", "yes", "no"] | None
     decimal: Literal["auto", "point", "comma"] | None
-    date_order: Literal["auto", "day-first", "month-first"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
     encoding: Text
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    rules: Any
+    watch: Any
+    only: Any
     threads: Count
     progress: Progress
 

@@ -1,5 +1,6 @@
 """Every kind of data gives what the command gives on the same data in a file."""
 
+import json
 import sys
 from pathlib import Path
 
@@ -203,6 +204,28 @@ def test_lists_and_rates_in_memory(payments):
         (["hubs.csv"], pl.read_csv("rates.csv")),
     ]:
         assert listed(graphad.detect(payments, ignore=ignore, rates=given)) == expected
+
+
+def test_links_owners_and_rules_in_memory(payments):
+    accounts = np.arange(1000, 1300)
+    tables = {
+        "devices": pd.DataFrame({"id": accounts, "device": accounts % 140}),
+        "owners": pd.DataFrame({"id": accounts, "owner": accounts // 2}),
+    }
+    for name, table in tables.items():
+        table.to_csv(f"{name}.csv", index=False)
+    rules = [{"name": "busy", "window": "5d", "aggregate": "count", "threshold": 9}]
+    Path("rules.json").write_text(json.dumps(rules))
+    Path("watch.csv").write_text("1007\n")
+    files = {"link": "device=devices.csv", "owner": "owners.csv", "rules": "rules.json"}
+    found = graphad.detect(
+        payments,
+        link={"device": pl.from_pandas(tables["devices"])},
+        owner=dict(tables["owners"].values),
+        rules=rules,
+        watch={1007},
+    )
+    assert listed(found) == listed(graphad.detect(payments, **files, watch="watch.csv"))
 
 
 def test_the_ways_to_give_labels():

@@ -75,6 +75,9 @@ class GRAPHAD_EXPORT Result {
   std::shared_ptr<const State> state_;
 };
 
+/// Gets a stream's results when they are due. It must have read or released them when it returns.
+using OnResults = std::function<void(ArrowArrayStream* results)>;
+
 /// What a run has learnt. Its file is the one that `graphad fit` writes.
 class GRAPHAD_EXPORT FittedModel {
  public:
@@ -84,6 +87,9 @@ class GRAPHAD_EXPORT FittedModel {
 
   [[nodiscard]] Result score(const Input& input, const Options& options = {},
                              const Context& context = {}) const;
+  /// As `graphad::score_stream`, with this model.
+  void score_stream(const Data& rows, const OnResults& on_results, const Options& options = {},
+                    const Context& context = {}) const;
 
   struct State;
   explicit FittedModel(std::shared_ptr<const State> state) : state_(std::move(state)) {}
@@ -118,6 +124,12 @@ GRAPHAD_EXPORT Result audit(const Input& input, const Options& options = {},
 GRAPHAD_EXPORT Result run(const std::string& configuration, const Input& input = {},
                           const Options& options = {}, const Context& context = {},
                           const Registry& registry = default_registry());
+
+/// The command `stream` on an Arrow stream, a frame or a file. The results of each batch are handed
+/// over before the next is asked for. Returns when the rows end.
+GRAPHAD_EXPORT void score_stream(const Data& rows, const OnResults& on_results,
+                                 const Options& options = {}, const Context& context = {},
+                                 const Registry& registry = default_registry());
 
 /// Reads the input into values with the same rows: "graph", "features", "labels", "subgraphs".
 [[nodiscard]] GRAPHAD_EXPORT std::map<std::string, Value> load(const Input& input,

@@ -3,6 +3,7 @@
 
 #include "api/calls.hpp"
 #include "api/client.hpp"
+#include "jobs/backtest/backtest.hpp"
 #include "jobs/evaluate.hpp"
 #include "jobs/generate/generate.hpp"
 #include "jobs/inspect.hpp"
@@ -24,15 +25,11 @@ Findings generate_example(const Request& request) {
 /// What each command of jobs/commands.json does.
 const std::map<std::string, Findings (*)(const Request&)>& command_functions() {
   static const std::map<std::string, Findings (*)(const Request&)> functions{
-      {"audit", run},
-      {"detect", run},
-      {"evaluate", evaluate},
-      {"fit", run},
-      {"generate", generate_example},
-      {"inspect", inspect},
-      {"plugins", list_steps},
-      {"run", run},
-      {"score", run},
+      {"audit", run},         {"backtest", backtest},
+      {"detect", run},        {"evaluate", evaluate},
+      {"fit", run},           {"generate", generate_example},
+      {"inspect", inspect},   {"plugins", list_steps},
+      {"run", run},           {"score", run},
       {"stream", run_stream},
   };
   return functions;

@@ -1,6 +1,7 @@
 command_library = static_library(
   'command',
   files(
+    'backtest.cpp',
     'evaluate.cpp',
     'inspect.cpp',
     'parse.cpp',

@@ -61,6 +61,7 @@ Registry registry_of(const Invocation& invocation) {
 
 void run_and_show(const Invocation& invocation) {
   static const std::map<std::string, void (*)(const Invocation&, const Result&)> own_views{
+      {"backtest", show_backtest},
       {"evaluate", show_measures},
       {"inspect", show_facts},
       {"plugins", show_steps},

@@ -15,6 +15,7 @@ jobs_sources = files(
   'regroup.cpp',
   'run.cpp',
 )
+subdir('backtest')
 subdir('generate')
 subdir('input')
 subdir('presets')

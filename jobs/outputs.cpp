@@ -11,6 +11,7 @@
 #include "formats/sink/scored_graph.hpp"
 #include "formats/sink/sinks.hpp"
 #include "formats/sink/values.hpp"
+#include "jobs/backtest/page.hpp"
 #include "jobs/input/options.hpp"
 #include "jobs/option_table.hpp"
 
@@ -111,6 +112,8 @@ void Outputs::write_one(Destination& to, const Findings& findings, Monitor& moni
     write_scored_graph(to.file, findings, monitor.workers());
   } else if (to.key == "patterns" && findings.patterns) {
     write_table(to.file, patterns_table(findings), monitor.workers());
+  } else if (to.key == "report" && findings.summary->value("task", "") == "backtest") {
+    to.file.write(backtest_page(*findings.summary));
   } else if (to.key == "report") {
     std::optional<Value> truth;
     if (config_.output.contains("truth")) {

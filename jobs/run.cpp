@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "jobs/backtest/forward_test.hpp"
 #include "jobs/execute.hpp"
 #include "jobs/model.hpp"
 #include "jobs/outputs.hpp"
@@ -151,6 +152,10 @@ Findings Job::analyse(const Dataset& dataset, Monitor& monitor) const {
                                      .models = model ? &model->parts() : nullptr,
                                      .keep_models = request_.keeps_model},
                                     monitor);
+  // It costs a second run, so it is made only where the summary is kept.
+  if (!model && (config_.output.contains("summary") || request_.keeps_model)) {
+    add_forward_test(findings, config_, plan, dataset, request_.context, monitor);
+  }
   if (request_.keeps_model) {
     learnt["input"] = dataset.encoding;
     findings.model =

@@ -26,22 +26,9 @@ void add_array(OutputTable& table, const std::string& name, const graphad_array&
       whole || array.type != GRAPHAD_F64 ? OutputTable::Type::integer : OutputTable::Type::number);
 }
 
-/// source, target, amount and time. The outside is blank.
-void add_payment_columns(OutputTable& table, const Value& graph, const RowOf& payment_of) {
-  const auto payments = PaymentsView::of(graph, graph.row_count());
-  for (const auto& end : {std::pair{"source", payments.source}, {"target", payments.target}}) {
-    table.add_text(end.first, [=, ids = graph.rows->ids.view()](Index item) {
-      const auto account = end.second[payment_of(item)];
-      return account == PaymentsView::outside ? std::string_view{} : ids[account];
-    });
-  }
-  table.add_number("amount", figures_at(payments.amount, payment_of));
-  table.add_time("time", figures_at(payments.time, payment_of), payments.dated);
-}
-
 void add_line_column(OutputTable& table, const EdgeOrigins* origins, const RowOf& payment_of) {
   table.add_integer("line", [=](Index item) {
-    const Index line = origins != nullptr ? origins->at(payment_of(item)).line : 0;
+    const Index line = origins != nullptr ? origins->of_payment(payment_of(item)).line : 0;
     return line > 0 ? double(line) : NAN;
   });
 }
@@ -49,7 +36,8 @@ void add_line_column(OutputTable& table, const EdgeOrigins* origins, const RowOf
 void add_transaction_column(OutputTable& table, const EdgeOrigins* origins,
                             const RowOf& payment_of) {
   if (origins == nullptr || !origins->has_ids()) return;
-  table.add_text("transaction", [=](Index item) { return origins->at(payment_of(item)).id; });
+  table.add_text("transaction",
+                 [=](Index item) { return origins->of_payment(payment_of(item)).id; });
 }
 
 RowOf payments_of_edges(const Value& graph, const RowOf& edge_of) {
@@ -76,6 +64,18 @@ void add_matrix(OutputTable& table, TextView names, MatrixView<const double> mat
 }
 
 }  // namespace
+
+void add_payment_columns(OutputTable& table, const Value& graph, const RowOf& payment_of) {
+  const auto payments = PaymentsView::of(graph, graph.row_count());
+  for (const auto& end : {std::pair{"source", payments.source}, {"target", payments.target}}) {
+    table.add_text(end.first, [=, ids = graph.rows->ids.view()](Index item) {
+      const auto account = end.second[payment_of(item)];
+      return account == PaymentsView::outside ? std::string_view{} : ids[account];
+    });
+  }
+  table.add_number("amount", figures_at(payments.amount, payment_of));
+  table.add_time("time", figures_at(payments.time, payment_of), payments.dated);
+}
 
 void add_further_columns(OutputTable& table, const Value& scores, const RowOf& row_of) {
   for (const auto& name : further_columns_of(scores)) {
@@ -129,7 +129,7 @@ OutputTable patterns_table(const Findings& findings) {
   add_transaction_column(table, origins, payment_of);
   if (origins != nullptr && origins->size() > 0 &&
       origins->at(0).file != origins->at(origins->size() - 1).file) {
-    table.add_text("file", [=](Index item) { return origins->at(payment_of(item)).file; });
+    table.add_text("file", [=](Index item) { return origins->of_payment(payment_of(item)).file; });
   }
   return table;
 }

@@ -20,6 +20,9 @@ using RowOf = std::function<Index(Index)>;
 /// Owns what it refers to.
 [[nodiscard]] OutputTable value_table(const Value& value);
 
+/// source, target, amount and time. The outside is blank.
+void add_payment_columns(OutputTable& table, const Value& graph, const RowOf& payment_of);
+
 /// The further columns that the steps gave with their scores.
 void add_further_columns(OutputTable& table, const Value& scores, const RowOf& row_of);
 

@@ -190,6 +190,18 @@ std::string_view unguarded(std::string_view cell) {
 
 bool is_trust_name(std::string_view name) { return is_in("trusted istrusted", plain_name(name)); }
 
+/// The column that says when labels arrived, or -1. In a ranking, a time is the payment's.
+Index find_arrival_column(const IdRows& rows) {
+  const auto is_arrival = [](const std::string& name) {
+    return is_in(
+        "time date timestamp datetime step labeltime labeldate labelledat labeledat reportedat "
+        "arrival",
+        plain_name(name));
+  };
+  const auto found = std::ranges::find_if(rows.names(), is_arrival);
+  return found == rows.names().end() || rows.is_ranking() ? -1 : found - rows.names().begin();
+}
+
 std::vector<Index> find_label_columns(const IdRows& rows, const InputFile& file) {
   const auto& names = rows.names();
   if (rows.is_ranking()) return {require_column(names, "verdict", "--labels", file)};
@@ -198,6 +210,7 @@ std::vector<Index> find_label_columns(const IdRows& rows, const InputFile& file)
   for (Index column = 0; column < std::ssize(names); ++column) {
     const auto& name = names[column];
     if (column == rows.id_column() || is_trust_name(name) || name.empty()) continue;
+    if (column == find_arrival_column(rows)) continue;
     if (is_label_name(name) || !(is_remark_name(name) || is_id_name(name))) {
       columns.push_back(column);
     } else {
@@ -272,6 +285,7 @@ void read_labels(InputFile& file, const Names& wanted, IdTable& ids, bool add_id
   for (const Index place : places) file.report.roles.emplace_back("label", Names{names[place]});
   const auto trust = std::ranges::find_if(names, is_trust_name) - names.begin();
 
+  const Index arrival = find_arrival_column(rows);
   const bool has_verdicts = places.empty() || plain_name(names[places[0]]) == "verdict";
 
   Index absent = 0;
@@ -297,6 +311,7 @@ void read_labels(InputFile& file, const Names& wanted, IdTable& ids, bool add_id
                                              in_quotes(text_of(i)), in_quotes(before)));
       }
     }
+    if (arrival >= 0 && !means_missing(cells[arrival])) labels.arrivals.set(row, cells[arrival]);
     if (trust < std::ssize(names) && is_in(yes_words, label_key(cells[trust]))) {
       labels.trusted.resize(ids.size());
       labels.trusted[row] = 1;

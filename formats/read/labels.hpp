@@ -11,6 +11,7 @@ struct LabelTexts {
   std::string positive{};  ///< The bad class, if the user has named it.
   std::vector<CodedColumn> columns{};
   std::vector<std::uint8_t> trusted{};  ///< Empty, or 1 where a label is beyond doubt.
+  CodedColumn arrivals{};               ///< When each label arrived, as written.
 
   /// Takes over the labels of `more`, and returns how many of them replace a different one.
   Index add(const CodedColumn& more);

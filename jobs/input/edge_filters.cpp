@@ -13,27 +13,15 @@ namespace {
 
 double period_bound(const std::string& text, bool is_end, const EdgeList& edges, DateOrder order) {
   if (text.empty()) return is_end ? HUGE_VAL : -HUGE_VAL;
-  const auto refusal = [&](std::string_view fault) {
-    return Error("bad_period",
-                 fmt::format("{} {}: {}", is_end ? "--until" : "--since", in_quotes(text), fault));
-  };
-  if (edges.time.empty()) throw refusal("the input has no times; name their column with --time");
-  const double number = parse_plain_number(text);
-  if (!edges.dated) {
-    if (std::isnan(number)) throw refusal("the times are step numbers, so give a number");
-    return number;
+  const auto* flag = is_end ? "--until" : "--since";
+  if (edges.time.empty()) {
+    throw Error("bad_period",
+                fmt::format("{} {}: the input has no times; name their column with --time", flag,
+                            in_quotes(text)));
   }
-  auto date = parse_date(text, order);
-  if (const auto unit = time_unit_of({&number, 1}, false);
-      !std::isnan(number) && unit != TimeUnit::steps) {
-    const double time = time_from(number, unit);
-    date = {{time, time}, unit != TimeUnit::digits || text.size() > 8};
-  }
-  Convention convention(order);
-  const double time = convention.choose(date.reading, text, {});
-  if (std::isnan(time) || convention.undecided()) throw refusal("write the date as in 2024-03-14");
+  const auto [time, is_day] = parse_moment(text, flag, edges.dated, order);
   constexpr double day = 86400;
-  return is_end && !date.has_clock ? std::nextafter(time + day, time) : time;
+  return is_end && is_day ? std::nextafter(time + day, time) : time;
 }
 
 void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ignored,
@@ -131,6 +119,27 @@ std::vector<EdgeList> read_edge_files(const InputOptions& options, const ReadFil
 }
 
 }  // namespace
+
+Moment parse_moment(const std::string& text, std::string_view flag, bool dated, DateOrder order) {
+  const auto refusal = [&](std::string_view fault) {
+    return Error("bad_period", fmt::format("{} {}: {}", flag, in_quotes(text), fault));
+  };
+  const double number = parse_plain_number(text);
+  if (!dated) {
+    if (std::isnan(number)) throw refusal("the times are step numbers, so give a number");
+    return {number, false};
+  }
+  auto date = parse_date(text, order);
+  if (const auto unit = time_unit_of({&number, 1}, false);
+      !std::isnan(number) && unit != TimeUnit::steps) {
+    const double time = time_from(number, unit);
+    date = {{time, time}, unit != TimeUnit::digits || text.size() > 8};
+  }
+  Convention convention(order);
+  const double time = convention.choose(date.reading, text, {});
+  if (std::isnan(time) || convention.undecided()) throw refusal("write the date as in 2024-03-14");
+  return {time, !date.has_clock};
+}
 
 EdgeList read_edges(const InputOptions& options, const ReadFile& read, IdTable& ignored,
                     Monitor& monitor) {

@@ -20,6 +20,14 @@ using ReadFile =
 void require_flagged_columns(const InputOptions& options, std::span<const FileReport> files,
                              Monitor& monitor);
 
+struct Moment {
+  double time;
+  bool is_day;  ///< It was a date with no clock.
+};
+/// What a flag such as --since says: a date if the input's times are `dated`, else a step.
+[[nodiscard]] Moment parse_moment(const std::string& text, std::string_view flag, bool dated,
+                                  DateOrder order);
+
 /// The rate of each currency, by its name in lower case.
 [[nodiscard]] std::map<std::string, double> read_rates(InputFile& file);
 

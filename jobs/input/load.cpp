@@ -13,6 +13,7 @@
 #include "jobs/input/describe.hpp"
 #include "jobs/input/edge_filters.hpp"
 #include "jobs/input/keys.hpp"
+#include "jobs/input/payment_rows.hpp"
 #include "jobs/input/rules.hpp"
 
 namespace graphad {
@@ -32,7 +33,8 @@ class Loader {
         memory_(memory),
         monitor_(monitor),
         keys_(options_),
-        labels_{options_.positive} {
+        labels_{options_.positive},
+        payment_labels_{options_.positive} {
     if (replay.encoding != nullptr) {
       options_.table.encoding = &encoding_.emplace(TableEncoding::of(*replay.encoding));
     }
@@ -47,6 +49,9 @@ class Loader {
     }
     require_flagged_columns(options_, files_, monitor_);
     if (edges_) read_keys();
+    if (options_.rank_payments && !edges_) {
+      throw Error("bad_arguments", "--rank payments: needs a file of payments as input");
+    }
     read_label_files();
     if (!encoding_ && !(options_.label_paths.empty() && options_.label_columns.empty())) {
       warn_of_telling_names(columns_, options_.table.keep, monitor_);
@@ -86,8 +91,13 @@ class Loader {
     auto& edges = edges_.emplace(read_edges(options_, read_file, ignored_, monitor_));
     auto attributes = table_of(edges.node_attributes, edges.ids.size(), options_.table, monitor_);
     edges.node_attributes.clear();
+    if (options_.rank_payments) payments_.emplace(edges, monitor_);
     for (const auto& column : edges.labels) {
-      labels_.add(labels_of_ends(column, edges, options_.positive, monitor_));
+      if (payments_) {
+        payment_labels_.add(column);
+      } else {
+        labels_.add(labels_of_ends(column, edges, options_.positive, monitor_));
+      }
     }
     for (const auto& column : attributes.labels) labels_.add(column);
     columns_ = std::move(attributes.columns);
@@ -184,9 +194,19 @@ class Loader {
   }
 
   void read_label_files() {
+    if (payments_) {
+      if (!labels_.columns.empty() || !options_.trusted_path.empty()) {
+        throw Error("bad_arguments",
+                    "with --rank payments, labels name payments, so they cannot come from a table "
+                    "of accounts or with --trusted");
+      }
+      labels_ = std::move(payment_labels_);
+    }
     for (const auto& path : options_.label_paths) {
       read(path, [&](InputFile& file) {
-        read_labels(file, options_.label_columns, ids_, false, labels_);
+        if (payments_) return payments_->add_labels(file, options_.label_columns, ids_, labels_);
+        read_account_labels(file, options_.label_columns, ids_, edges_ && edges_->has_payments(),
+                            labels_);
       });
     }
     for (const auto& name : options_.label_columns) {
@@ -224,9 +244,17 @@ class Loader {
   }
 
   void finish_labels() {
+    const auto rows =
+        payments_ ? dataset_.set("payments", std::move(*payments_).release()).rows : dataset_.rows;
     if (!labels_.trusted.empty()) labels_.trusted.resize(dataset_.rows->ids.size());
     for (const auto& column : labels_.columns) {
-      auto labels = labels_of(column, options_.positive, dataset_.rows, monitor_);
+      auto labels = labels_of(column, options_.positive, rows, monitor_);
+      if (!labels_.arrivals.codes.empty()) {
+        labels_.arrivals.move_to(labels, "arrived", "arrivals", labels.row_count());
+      }
+      if (payments_ && (labels.has("arrived") || !options_.label_delay.empty())) {
+        add_arrival_times(labels, *dataset_.find("graph"), options_, monitor_);
+      }
       if (!labels_.trusted.empty()) labels.put_vector("trusted", labels_.trusted);
       if (dataset_.label_columns.empty()) dataset_.set("labels", labels);
       dataset_.label_columns.push_back({column.name, std::move(labels)});
@@ -240,7 +268,9 @@ class Loader {
         std::ranges::stable_sort(columns_, precedes, &TableColumn::name);
       std::vector<LabelsView> labels;
       labels.reserve(dataset_.label_columns.size());
-      for (const auto& column : dataset_.label_columns) labels.push_back(column.labels.labels());
+      for (const auto& column : dataset_.label_columns) {
+        if (!payments_) labels.push_back(column.labels.labels());
+      }
       encoding_ = TableEncoding::learn(columns_, dataset_.rows->ids.size(), labels,
                                        options_.table.keep, monitor_);
     }
@@ -269,6 +299,8 @@ class Loader {
   OtherIds accounts_;
   std::optional<IdList> watch_, only_;
   LabelTexts labels_;
+  std::optional<PaymentRows> payments_;
+  LabelTexts payment_labels_;  ///< From the payments' own columns.
   Dataset dataset_;
 };
 

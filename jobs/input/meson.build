@@ -7,5 +7,6 @@ jobs_sources += files(
   'load.cpp',
   'options.cpp',
   'owners.cpp',
+  'payment_rows.cpp',
   'rules.cpp',
 )

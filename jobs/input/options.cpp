@@ -153,6 +153,8 @@ InputOptions InputOptions::of(const Json& completed, const Json* fitted) {
   for (const auto role : all_roles) {
     options.graph.columns[role] = graph.value(role_names[std::size_t(role)], Names{});
   }
+  options.label_delay = all["label_delay"];
+  options.rank_payments = all["rank"] == "payments";
   options.graph.label_columns = options.label_columns;
   options.graph.outside = graph["outside"];
   options.features_by_name = all["column_order"] == "name";

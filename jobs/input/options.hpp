@@ -39,6 +39,8 @@ struct InputOptions {
   Names label_columns{};
   std::string positive{};
   std::string trusted_path{};
+  std::string label_delay{};
+  bool rank_payments = false;
 
   /// `fitted` is a model's schema, which one in the section replaces.
   [[nodiscard]] static InputOptions of(const Json& completed, const Json* fitted = nullptr);

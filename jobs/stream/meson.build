@@ -1,6 +1,7 @@
 jobs_sources += files(
   'checkpoint.cpp',
   'class_list.cpp',
+  'payment_scorer.cpp',
   'payment_window.cpp',
   'result_lines.cpp',
   'stream.cpp',

@@ -57,6 +57,8 @@ class StreamScorer {
 [[nodiscard]] std::string label_column_of(const InputOptions& input, const Model& model);
 /// One result for each row of a table.
 [[nodiscard]] std::unique_ptr<StreamScorer> table_scorer(const StreamParts& parts);
+/// One result for each payment.
+[[nodiscard]] std::unique_ptr<StreamScorer> payment_scorer(const StreamParts& parts);
 /// Alerts from a sliding window of payments.
 [[nodiscard]] std::unique_ptr<StreamScorer> window_scorer(const StreamParts& parts);
 

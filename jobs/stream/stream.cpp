@@ -59,7 +59,8 @@ Config stream_config(const StreamOptions& options, const Model& model) {
   if (model.reads("input.subgraphs") || model.plan().last("scores") == nullptr) {
     throw Error("cannot_stream", "a stream needs a model that scores a table or payments");
   }
-  if (payments && (input.contains("table") || input.contains("labels"))) {
+  const bool takes_labels = model.reads("input.payments");
+  if (payments && (input.contains("table") || (input.contains("labels") && !takes_labels))) {
     refuse_config("--id, --label-column and --positive",
                   "are for a table, and this model scores payments", "bad_arguments");
   }
@@ -148,12 +149,14 @@ class Stream {
             file_,
             {.content = payments() ? Expected::Content::edges : Expected::Content::table,
              .live = true},
-            payments() ? Names{} : Names{label_column_of(input_, model)})),
+            payments() && !each_payment() ? Names{} : Names{label_column_of(input_, model)})),
         results_(options.format.value_or(file_.report.format == json_lines_format
                                              ? LineFormat::json_lines
                                              : LineFormat::csv),
                  request.on_results),
-        scorer_((payments() ? window_scorer : table_scorer)(
+        scorer_((each_payment() ? payment_scorer
+                 : payments()   ? window_scorer
+                                : table_scorer)(
             {options, input_, model, file_, *source_, scoring_, results_,
              [this](const char* code, Index line, std::string_view message) {
                warn(code, fmt::format("{}:{}: {}", file_.bytes.name(), line, message));
@@ -196,6 +199,7 @@ class Stream {
 
  private:
   [[nodiscard]] bool payments() const { return model_.reads("input.graph"); }
+  [[nodiscard]] bool each_payment() const { return model_.reads("input.payments"); }
   [[nodiscard]] bool catching_up() const { return progress_.rows < checkpoint_.covered().rows; }
 
   void warn(const char* code, const std::string& message) const {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <numeric>
 
 #include "support/statistics.hpp"
@@ -125,35 +126,60 @@ float Columns::share_of(std::uint32_t category) const {
   return found == shares_.end() ? 0 : found->second;
 }
 
-Batch::Batch(const Port& graph, const Columns& columns) : view_(timed_payments(graph)) {
-  const auto ids = graph.ids();
+Batch::Batch(const Call& call, const Columns& columns)
+    : view_(timed_payments(call.input("graph"))) {
+  const auto ids = call.input("graph").ids();
   accounts_.reserve(ids.size() + 1);
-  for (Index i = 0; i < ids.size(); ++i) accounts_.push_back(key_of(ids[i]));
+  for (Index i = 0; i < ids.size(); ++i) accounts_.push_back(account_key(ids[i]));
   for (Index c = -1; c < view_.currencies.size(); ++c) {
     medians_.push_back(columns.median_amount(c < 0 ? "" : view_.currencies[c]));
   }
   if (size() == 0) return;
 
   const auto given = columns_with_currency(view_);
-  const auto find = [&](const std::string& name, bool text) -> const PaymentsView::Column& {
+  const auto find = [&](const std::string& name) {
     const auto found = std::ranges::find(given, name, &PaymentsView::Column::name);
-    if (found == given.end() || found->codes.empty() == text) {
-      throw Error("missing_column",
-                  fmt::format("the model learnt from a column \"{}\" of {}, which these payments "
-                              "lack; add it, or fit a model without it",
-                              name, text ? "text" : "numbers"));
-    }
-    return *found;
+    if (found != given.end()) return *found;
+    call.warn("missing_column",
+              fmt::format("the model learnt from a column \"{}\", which is missing or blank in all "
+                          "of these payments; add it, or fit a model without it",
+                          name));
+    return PaymentsView::Column{name, made_codes_.emplace_back(size(), -1)};
   };
-  for (const auto& name : columns.numbers()) numbers_.push_back(find(name, false).numbers);
+  for (const auto& name : columns.numbers()) numbers_.push_back(as_numbers(find(name)));
   for (const auto& name : columns.texts()) {
-    const auto& column = find(name, true);
-    auto& text = texts_.emplace_back(Text{column.codes, column.categories});
-    for (Index c = -1; c < column.categories.size(); ++c) {
-      text.hashes.push_back(category_hash(name, c < 0 ? "" : column.categories[c]));
+    auto& text = texts_.emplace_back(as_text(find(name)));
+    for (Index c = -1; c < text.categories.size(); ++c) {
+      text.hashes.push_back(category_hash(name, c < 0 ? "" : text.categories[c]));
       text.shares.push_back(columns.share_of(text.hashes.back()));
     }
   }
+}
+
+std::span<const double> Batch::as_numbers(const PaymentsView::Column& column) {
+  if (column.codes.empty()) return column.numbers;
+  auto& numbers = made_numbers_.emplace_back(size(), NAN);
+  for (Index i = 0; i < size(); ++i) {
+    if (column.codes[i] < 0) continue;
+    const auto text = column.categories[column.codes[i]];
+    const auto* end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, numbers[i]).ptr != end) numbers[i] = NAN;
+  }
+  return numbers;
+}
+
+Batch::Text Batch::as_text(const PaymentsView::Column& column) {
+  if (!column.codes.empty()) return {column.codes, column.categories};
+  auto& codes = made_codes_.emplace_back(size(), -1);
+  auto& categories = made_categories_.emplace_back();
+  std::unordered_map<double, std::int32_t> places;
+  for (Index i = 0; i < size(); ++i) {
+    if (std::isnan(column.numbers[i])) continue;
+    const auto [entry, is_new] = places.try_emplace(column.numbers[i], places.size());
+    if (is_new) categories.push_back(fmt::format("{}", column.numbers[i]));
+    codes[i] = entry->second;
+  }
+  return {codes, categories};
 }
 
 Payment Batch::operator[](Index i) const {

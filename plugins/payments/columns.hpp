@@ -2,6 +2,7 @@
 #pragma once
 
 #include <graphad/plugin.hpp>
+#include <list>
 #include <unordered_map>
 
 #include "graph/payments_view.hpp"
@@ -36,8 +37,10 @@ class Columns {
 /// Payments with their columns matched to a model's. Refers to the graph's arrays.
 class Batch {
  public:
-  /// Throws Error if there are no times, or a column is missing.
-  Batch(const Port& graph, const Columns& columns);
+  /// Those of the call's port "graph". Throws Error if there are no times.
+  Batch(const Call& call, const Columns& columns);
+  Batch(const Batch&) = delete;
+  Batch& operator=(const Batch&) = delete;
 
   [[nodiscard]] const PaymentsView& view() const { return view_; }
   [[nodiscard]] Index size() const { return view_.size(); }
@@ -60,7 +63,14 @@ class Batch {
     std::vector<float> shares{};
   };
 
+  // A small file's column of codes may hold only numbers, and one stray word makes numbers text.
+  std::span<const double> as_numbers(const PaymentsView::Column& column);
+  Text as_text(const PaymentsView::Column& column);
+
   PaymentsView view_;
+  std::list<std::vector<double>> made_numbers_;
+  std::list<std::vector<std::int32_t>> made_codes_;
+  std::list<Texts> made_categories_;
   std::vector<Key> accounts_{outside};
   std::vector<double> medians_;
   std::vector<Text> texts_;

@@ -42,9 +42,13 @@ PaymentLabels Input::prepare_to_learn(const Call& call) {
 }
 
 Input::Input(const Call& call, const Layout& layout, PaymentLabels its_labels, Order how)
-    : batch(call.input("graph"), layout.columns), labels(std::move(its_labels)) {
-  if (call.input("payments").rows() != batch.size()) {
-    throw Error("different_rows", "its payments are not those of its graph");
+    : batch(call, layout.columns), labels(std::move(its_labels)) {
+  if (call.has("payments")) {
+    const auto payments = call.input("payments");
+    if (payments.rows() != batch.size()) {
+      throw Error("different_rows", "its payments are not those of its graph");
+    }
+    if (payments.has("from")) scored_from = payments.scalar("from");
   }
   if (how == Order::by_time) {
     order = time_order(batch.view().time);
@@ -59,6 +63,10 @@ Input::Input(const Call& call, const Layout& layout, PaymentLabels its_labels, O
                 "without");
   }
   look_ahead(call, layout);
+}
+
+bool Input::needs_scores() const {
+  return std::ranges::any_of(batch.view().time, [&](double time) { return time >= scored_from; });
 }
 
 void Input::look_ahead(const Call& call, const Layout& layout) {
@@ -100,6 +108,7 @@ FigureState::FigureState(const Layout& layout)
 void FigureState::restore(const Arrays& model) {
   if (!model.has("state.clock")) return;
   clock_ = model.scalar("state.clock");
+  far_ahead_ = std::clamp<Index>(model.scalar<Index>("state.far_ahead"), 0, 100);
   history_.restore(model);
   labels_.restore(model);
   keys_.restore(model);
@@ -107,6 +116,7 @@ void FigureState::restore(const Arrays& model) {
 
 void FigureState::save(WritableArrays& model) const {
   model.put_scalar("state.clock", clock_);
+  model.put_scalar("state.far_ahead", far_ahead_);
   history_.save(model);
   labels_.save(model);
   keys_.save(model);
@@ -115,12 +125,34 @@ void FigureState::save(WritableArrays& model) const {
 void FigureState::rewind_for(const Input& input, const Call& call) {
   if (input.order.empty() || input.batch.view().time[input.order[0]] >= clock_) return;
   clock_ = std::numeric_limits<double>::lowest();
+  far_ahead_ = 0;
   history_ = History(layout_.scales);
   labels_ = LabelHistory(layout_.scales, layout_.columns.texts().size());
   keys_.rewind();
   call.warn("history_restarted",
             "these payments begin before the last one that the model has seen, so they are judged "
             "by their own history alone, without the model's");
+}
+
+/// One mistyped year must not make it forget everything, so a jump needs a few witnesses in a row.
+void FigureState::advance_clock(const Call& call, double time) {
+  constexpr Index witnesses = 4;
+  const bool started = clock_ > std::numeric_limits<double>::lowest();
+  far_ahead_ = started && time - clock_ > layout_.scales.memory ? far_ahead_ + 1 : 0;
+  if (far_ahead_ > 0 && far_ahead_ < witnesses) {
+    if (call.learning()) return;
+    call.warn("time_jumps",
+              "a payment is so far ahead of the last that all history would be forgotten; the jump "
+              "is followed once four payments in a row agree");
+    return;
+  }
+  far_ahead_ = 0;
+  if (time < clock_ && !std::exchange(warned_of_order_, true)) {
+    call.warn(
+        "late_row",
+        "a payment is older than one before it; any such counts as made at the newest time so far");
+  }
+  clock_ = std::max(clock_, time);
 }
 
 void FigureState::make_row(const Batch& batch, Index i, const Payment& payment,
@@ -179,7 +211,8 @@ void FigureState::pass(const Call& call, const Input& input, Unlabelled unlabell
       take_late_labels(position);
       const Index i = order[position];
       auto payment = batch[i];
-      payment.time = clock_ = std::max(clock_, payment.time);
+      advance_clock(call, payment.time);
+      payment.time = clock_;
       make_row(batch, i, payment, rows.row(position - first));
       input.add_hindsight(position, rows.row(position - first));
       if (takes_labels && labels.is_known(i)) {

@@ -27,7 +27,9 @@ class Input {
   Batch batch;
   PaymentLabels labels;
   std::vector<std::int32_t> order;
+  double scored_from = -HUGE_VAL;  ///< Earlier payments are only history.
 
+  [[nodiscard]] bool needs_scores() const;
   /// Fills the row's later figures.
   void add_hindsight(Index position, std::span<float> row) const;
 
@@ -67,10 +69,13 @@ class FigureState {
   [[nodiscard]] const std::vector<double>& unmatched_labels() const { return unmatched_; }
 
  private:
+  void advance_clock(const Call& call, double time);
   void make_row(const Batch& batch, Index i, const Payment& payment, std::span<float> row);
 
   const Layout& layout_;
   double clock_ = std::numeric_limits<double>::lowest();
+  Index far_ahead_ = 0;  ///< Payments in a row that were more than the memory ahead of the clock.
+  bool warned_of_order_ = false;
   History history_;
   LabelHistory labels_;
   SharedKeys keys_;

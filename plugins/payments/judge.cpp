@@ -85,11 +85,14 @@ double Judge::score_of(std::span<const float> figures, const ensemble::Trees& tr
 void Judge::score(const Call& call, const Input& input, FigureState& state,
                   FigureState::Unlabelled unlabelled, const TreesAt& trees_at) const {
   auto output = call.output("scores");
+  if (!call.has("payments")) {  // Then the scores bring their rows.
+    Texts positions;
+    for (Index i = 0; i < input.batch.size(); ++i) positions.push_back(std::to_string(i));
+    output.put_texts("ids", positions);
+  }
   const auto scores = output.add_vector("score", input.batch.size());
   const auto why = add_contributions(output, input.batch.size(), Texts{}, {});
-  const auto payments = call.input("payments");
   const auto times = input.batch.view().time;
-  const double from = payments.has("from") ? payments.scalar("from") : -HUGE_VAL;
   const auto workers = workers_of(call);
 
   state.pass(call, input, unlabelled, [&](const FigureBlock& block) {
@@ -99,7 +102,7 @@ void Judge::score(const Call& call, const Input& input, FigureState& state,
       for (Index r = part.begin; r < part.end; ++r) {
         const Index i = input.order[block.first + r];
         scores[i] = NAN;
-        if (times[i] < from) continue;
+        if (times[i] < input.scored_from) continue;
         const auto* other = trees_at ? trees_at(block.first + r, block.rows.row(r)) : nullptr;
         std::ranges::fill(all_credits, 0);
         std::span credits(all_credits);

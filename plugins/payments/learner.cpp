@@ -82,7 +82,9 @@ void Learner::choose() {
   call_.note("bad_rows", double(bad_));
   call_.note("presumed_good_rows", double(presumed_));
 
-  const Index most = call_.integer("sample");
+  const Index most = call_.is("sample", "auto")
+                         ? std::clamp<Index>((bad_ + good_ + presumed_) / 20, 20'000, 100'000)
+                         : call_.integer("sample");
   // Some presumed payments are bad, and trees that see them all learn to excuse each one.
   const Index most_good = presumed_ > 0 ? std::min(most, std::max<Index>(15 * bad_, 300)) : most;
   sampling_log_odds_ = std::log(thin_out(good, most_good, call_.seed())) -
@@ -102,7 +104,7 @@ void Learner::choose() {
 /// give each other away.
 void Learner::cut_folds() {
   const Index folds = call_.integer("folds");
-  if (folds < 2 || bad_ < fewest_bad_in_fold * folds || !call_.wanted("scores")) return;
+  if (folds < 2 || bad_ < fewest_bad_in_fold * folds || !input_.needs_scores()) return;
   fold_starts_ = {0};
   Index seen = 0;
   for (Index position = 0; std::ssize(fold_starts_) < folds; ++position) {

@@ -26,6 +26,16 @@ constexpr Key outside = 0;
   return key == outside ? 1 : key;
 }
 
+/// An address of 0x and hexadecimal digits is the same in any letter case, as it is within a file.
+[[nodiscard]] inline Key account_key(std::string_view id) {
+  if (!id.starts_with("0x") || id.find_first_not_of("0123456789abcdefABCDEF", 2) != id.npos) {
+    return key_of(id);
+  }
+  std::string small(id);
+  for (char& letter : small) letter |= 0x20;
+  return key_of(small);
+}
+
 /// Depends on the order of the two.
 [[nodiscard]] constexpr Key key_of(Key first, Key second) {
   return Random::mix(Random::mix(first + 0x9e3779b97f4a7c15) ^ second);

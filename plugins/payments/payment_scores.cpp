@@ -66,7 +66,10 @@ void learn_and_score(const Call& call) {
   }
   reference.save(model, workers_of(call));
   if (learner) learner->fit();
-  if (!call.wanted("scores")) return;
+  if (!input.needs_scores()) {
+    std::ranges::fill(call.output("scores").add_vector("score", input.batch.size()), NAN);
+    return;
+  }
 
   const Judge judge(model);
   FigureState state(layout);

@@ -15,7 +15,7 @@ void SharedKeys::add(std::span<const Port> all_links) {
     const Key kind = key_of(links.kind);
     for (std::size_t i = 0; i < links.account.size(); ++i) {
       const bool timed = !links.time.empty() && !std::isnan(links.time[i]);
-      links_.push_back({key_of(ids[links.account[i]]), key_of(links.keys[links.key[i]], kind),
+      links_.push_back({account_key(ids[links.account[i]]), key_of(links.keys[links.key[i]], kind),
                         timed ? links.time[i] : std::numeric_limits<double>::lowest(), 0});
     }
   }

@@ -101,6 +101,26 @@ TEST_CASE("an account or pair that is idle for longer than the memory is new aga
   CHECK(figure(3, "payer.out.payments") == 3);
 }
 
+TEST_CASE("a stray date is not followed, and a lasting jump is") {
+  const auto learnt = run("payment_surprise", inputs_of(random_ledger(200, 6)));
+  const auto score_after = [&](Index strays, double stray_time) {
+    Ledger ledger{{"a1", "a2", 900, 200}};
+    ledger.insert(ledger.end(), strays, {"x", "y", 30, stray_time});
+    ledger.push_back({"a1", "a2", 900, 201});
+    Stream stream("payment_surprise", {.model = learnt.model});
+    return stream.push(inputs_of(ledger))["scores"].vector("score").back();
+  };
+  CHECK(score_after(3, 1e9) == score_after(3, 200));
+  CHECK(score_after(4, 1e9) != score_after(4, 200));
+}
+
+TEST_CASE("an address is one account in any letter case") {
+  const Ledger ledger{{"0xAB12", "b", 5, 0}, {"0xab12", "B", 5, 1}};
+  const auto figure = figures_of(inputs_of(ledger), "{}");
+  CHECK(figure(1, "payer.out.payments") == 1);
+  CHECK(figure(1, "payee.in.payments") == 0);
+}
+
 TEST_CASE("a payment sees the labels that have arrived, and no others") {
   const auto ledger = random_ledger(300, 5);
   const auto figure = figures_of(inputs_of(ledger, true), R"({"memory": 1000})");

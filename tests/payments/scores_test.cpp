@@ -177,7 +177,7 @@ TEST_CASE("what cannot be scored is refused") {
 
   auto model = run("payment_surprise", inputs).model;
   inputs[0].second.remove("column.channel");
-  CHECK(refusal({.model = model}).starts_with("missing_column"));
+  CHECK(run("payment_surprise", inputs, {.model = model}).warned("missing_column"));
   model.put_scalar("period", -1.0);
   CHECK(refusal({.model = model}).starts_with("bad_model"));
   inputs[0].second.remove("all.time");

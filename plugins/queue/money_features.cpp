@@ -5,6 +5,7 @@
 #include "plugins/queue/profile.hpp"
 #include "plugins/queue/steps.hpp"
 #include "support/statistics.hpp"
+#include "support/time_bulk.hpp"
 #include "support/wording.hpp"
 
 namespace graphad::queue {
@@ -144,7 +145,7 @@ void run_money_features(const Call& call) {
   const auto owner = owners_of(call);
   const auto amounts = Amounts::of(call, payments);
   const auto ledger = ledger_of(payments, amounts, owner, workers);
-  const TrafficClock clock(payments.time);
+  const TrafficClock clock(times_in_bulk(payments.time, payments.dated));
   const double span = learnt_scale(call, "span", [&] { return clock.span(); });
   warn_of_other_span(call, clock.span(), span, payments.dated);
 

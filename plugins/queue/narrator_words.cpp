@@ -6,6 +6,7 @@
 #include "plugins/queue/narrator.hpp"
 #include "plugins/queue/profile.hpp"
 #include "support/statistics.hpp"
+#include "support/time_bulk.hpp"
 #include "support/wording.hpp"
 
 namespace graphad::queue {
@@ -29,8 +30,9 @@ Records::Records(const Call& call)
     typical_row = typical_values(table.raw);
   }
   if (payments.time.empty()) return;
-  first_time = std::ranges::min(payments.time);
-  last_time = std::ranges::max(payments.time);
+  const auto period = std::ranges::minmax(times_in_bulk(payments.time, payments.dated));
+  first_time = period.min;
+  last_time = period.max;
 }
 
 std::vector<History> Records::histories(std::span<const std::int32_t> accounts) const {

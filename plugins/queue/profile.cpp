@@ -3,6 +3,7 @@
 #include <set>
 
 #include "support/scaling.hpp"
+#include "support/time_bulk.hpp"
 
 namespace graphad::queue {
 namespace {
@@ -40,8 +41,9 @@ void measure_newness(std::span<const double> opened, const PaymentsView& payment
                      MatrixView<double> figure) {
   constexpr double year = 365 * 86400;
   double now = -HUGE_VAL;
+  const auto bulk = payments.dated ? bulk_of_times(payments.time, true) : TimeBulk{};
   for (const double time : payments.dated && !opened.empty() ? payments.time : opened) {
-    if (time > now) now = time;
+    if (time > now && bulk.holds(time)) now = time;
   }
   for (Index i = 0; i < std::ssize(opened); ++i) {
     if (std::isnan(opened[i])) continue;

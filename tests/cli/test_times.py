@@ -1,8 +1,9 @@
 """Times that are written as bare numbers."""
 
 import json
+from pathlib import Path
 
-from conftest import run
+from conftest import rows, run
 
 
 def inspect(header, *cells, status=0):
@@ -36,3 +37,14 @@ def test_seconds_and_milliseconds_do_not_mix():
     seconds, milliseconds = 1735742525, 1735742525000
     for times in ([seconds, seconds, milliseconds], [milliseconds, milliseconds, seconds]):
         assert "another unit" in inspect("time", *times, status=2).stderr
+
+
+def test_placeholder_dates_leave_the_ranking_as_it_was(example):
+    def planted_in_top(path):
+        return sum(row["id"] in bad for row in rows(run("detect", path, "--top", len(bad)).stdout))
+
+    bad = {row["id"] for row in rows(example / "truth.csv") if row["label"] == "1"}
+    header, *lines = (example / "payments.csv").read_text().splitlines()
+    lines[::50] = [line.rpartition(",")[0] + ",0" for line in lines[::50]]
+    Path("dirty.csv").write_text("\n".join([header, *lines]))
+    assert planted_in_top("dirty.csv") >= 0.75 * planted_in_top(example / "payments.csv") > 0

@@ -50,4 +50,11 @@ TimeBulk bulk_of_times(std::span<const double> times, bool dated) {
   }
 }
 
+std::vector<double> times_in_bulk(std::span<const double> times, bool dated) {
+  std::vector<double> kept(times.begin(), times.end());
+  std::erase_if(kept,
+                [bulk = bulk_of_times(times, dated)](double time) { return !bulk.holds(time); });
+  return kept;
+}
+
 }  // namespace graphad

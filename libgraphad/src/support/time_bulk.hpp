@@ -3,6 +3,7 @@
 
 #include <limits>
 #include <span>
+#include <vector>
 
 namespace graphad {
 
@@ -18,5 +19,8 @@ struct TimeBulk {
 /// a gap of most of a year. Nothing is far off unless the bulk has two thirds of the times, of
 /// which no one value counts for more than a twentieth. From at most 4096 evenly spaced times.
 [[nodiscard]] TimeBulk bulk_of_times(std::span<const double> times, bool dated);
+
+/// The times that are not far off, in their order; at least one, if there are any.
+[[nodiscard]] std::vector<double> times_in_bulk(std::span<const double> times, bool dated);
 
 }  // namespace graphad

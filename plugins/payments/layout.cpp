@@ -1,6 +1,7 @@
 #include "plugins/payments/layout.hpp"
 
 #include "support/statistics.hpp"
+#include "support/time_bulk.hpp"
 
 namespace graphad::payments {
 namespace {
@@ -28,7 +29,7 @@ void Layout::learn(const Call& call, const Groups& groups) {
     const double length = call.is(name, "auto") ? otherwise : call.number(name);
     return std::clamp(length, shortest_period, longest_period);
   };
-  const double period = duration("period", period_of(payments.time));
+  const double period = duration("period", period_of(times_in_bulk(payments.time, payments.dated)));
   const double memory = duration("memory", period);
   auto model = call.model();
   model.put_scalar("period", period);

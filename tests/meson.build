@@ -18,10 +18,23 @@ test_support = declare_dependency(
 )
 
 # One program for each folder. Its meson.build sets `sources`, and `needs` for what it links.
-foreach suite : families + ['formats', 'host',  'numerics', 'writers']
-  if not import('fs').exists(suite / 'meson.build')
-    continue
-  endif
+# The families queue and rules are tested through the command.
+suites = [
+  'baselines',
+  'connectivity',
+  'dictionary',
+  'ensemble',
+  'features',
+  'formats',
+  'harmonic',
+  'host',
+  'numerics',
+  'patterns',
+  'payments',
+  'separable',
+  'writers',
+]
+foreach suite : suites
   needs = []
   subdir(suite)
   test(

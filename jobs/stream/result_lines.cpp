@@ -3,7 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
+#include <fstream>
 #include <graphad/error.hpp>
 
 namespace graphad {
@@ -32,6 +34,23 @@ void ResultLines::add(const OutputTable& rows) {
                 Error::Kind::failure);
   }
   append_rows(lines_, format_, rows, 0, rows.rows);
+}
+
+void ResultLines::sync() {
+  if (file_) file_->sync();
+}
+
+void ResultLines::drop_torn_line() {
+  if (!file_ || !adding_to_a_file()) return;
+  std::ifstream written("/dev/stdout", std::ios::binary | std::ios::ate);
+  const std::streamoff size = written.tellg();
+  constexpr std::streamoff longest_line = 1 << 20;
+  std::string tail(std::clamp<std::streamoff>(size, 0, longest_line), '\0');
+  written.seekg(size - std::ssize(tail)).read(tail.data(), std::ssize(tail));
+  const auto last_end = tail.rfind('\n');
+  if (!written || last_end == std::string::npos || last_end + 1 == tail.size()) return;
+  const auto whole = size - std::streamoff(tail.size() - last_end - 1);
+  if (::ftruncate(STDOUT_FILENO, whole) == 0) ::lseek(STDOUT_FILENO, 0, SEEK_END);
 }
 
 void ResultLines::send() {

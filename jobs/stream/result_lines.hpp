@@ -18,6 +18,11 @@ class ResultLines {
   /// The first call fixes the columns; a later one with others throws Error.
   void add(const OutputTable& rows);
   void send();
+  /// Returns once what was sent is on the disk, if that is where it goes.
+  void sync();
+  /// A killed stream may have left half a line at the end of the file that it was appending to.
+  /// The resumed one writes that line again.
+  void drop_torn_line();
 
  private:
   LineFormat format_;

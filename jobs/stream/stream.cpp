@@ -8,6 +8,7 @@
 #include "formats/read/numbers.hpp"
 #include "formats/read/text.hpp"
 #include "formats/source/json_lines.hpp"
+#include "jobs/option_table.hpp"
 #include "jobs/stream/checkpoint.hpp"
 #include "jobs/version.hpp"
 #include "support/stopwatch.hpp"
@@ -15,9 +16,15 @@
 namespace graphad {
 namespace {
 
+std::string default_method() {
+  const auto& options = command_table()["stream"]["options"];
+  const auto is_method = [](const Json& option) { return option["name"] == "method"; };
+  return default_of(*std::find_if(options.begin(), options.end(), is_method));
+}
+
 /// A model that has learnt nothing yet.
 ModelFile blank_model(const StreamOptions& options, const Registry& registry) {
-  const auto method = options.choice.method.empty() ? "online_harmonic" : options.choice.method;
+  const auto method = options.choice.method.empty() ? default_method() : options.choice.method;
   if (!find_step(registry, method, "--method")->streams()) {
     refuse_config(
         "--method " + method,
@@ -165,13 +172,15 @@ class Stream {
   }
 
   void run() {
-    if (!checkpoint_.found()) save();
+    checkpoint_.found() ? results_.drop_torn_line() : save();
     try {
       for (Batch batch; source_->next(batch);) {
         visit_rows(
             batch,
             [&](const BatchRow& row) {
-              take(row.texts(), [&] { scorer_->add(row, {progress_.rows + 1, row.line()}); });
+              // Only a checkpoint needs the cells as text, for its checksum.
+              take(options_.checkpoint.empty() ? Names{} : row.texts(),
+                   [&] { scorer_->add(row, {progress_.rows + 1, row.line()}); });
             },
             [&](const BadRow& row) {
               take(row.cells, [&] { file_.reject(row.line, row.fault); });
@@ -242,6 +251,7 @@ class Stream {
     if (catching_up()) return;
     const Stopwatch saving;
     in_step_ = true;
+    if (!options_.checkpoint.empty()) results_.sync();
     checkpoint_.save(model_, config_.input, *scorer_, progress_);
     in_step_ = false;
     save_interval_ = std::max(2.0, 20 * saving.seconds());

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from conftest import run
 
+pytestmark = pytest.mark.unsanitized
+
 MIB = 1 << 20
 GRAPH = '<graphml><graph><node id="{}"/></graph></graphml>'
 MATRIX = "%%MatrixMarket matrix {} real general\n{}\n"

@@ -321,3 +321,14 @@ def test_a_mistyped_year_does_not_make_the_rest_late(kit, place):
     stream([*flags, "--checkpoint", "cut"], lines[: place + 2])
     stream([*flags, "--checkpoint", "cut", "--resume"], lines)
     assert Path("cut").read_bytes() == Path("whole").read_bytes()
+
+
+def test_resuming_drops_the_half_line_that_a_kill_left(kit):
+    arguments, lines = kit["toddler"]
+    whole = stream(arguments, lines[:40]).stdout
+    resuming = [*arguments, "--checkpoint", "state", "--resume"]
+    Path("out").write_text(whole[: len(stream(resuming, lines[:20]).stdout) + 5])
+    with open("out", "a") as out:
+        command = [PROGRAM, "stream", *map(str, resuming)]
+        subprocess.run(command, input="".join(lines[:40]), text=True, stdout=out, check=True)
+    assert Path("out").read_text() == whole

@@ -62,7 +62,7 @@ std::string heading_of(const Json& summary) {
   auto text = fmt::format(
       "<header><h1>Backtest of {}</h1><p class=\"muted\">{} {} from {} to {}, each scored with "
       "only "
-      "the labels that had arrived. It learnt again every {}.</p></header>\n",
+      "the labels that had arrived. It learnt again for each period of {}.</p></header>\n",
       html_text(std::filesystem::path(path).filename().string()),
       as_count(summary["overall"]["rows"]), summary["rank"].get<std::string>(),
       as_moment(summary["from"]), as_moment(summary["until"]),

@@ -54,6 +54,7 @@ class Walker {
     Monitor quiet({.threads = request.context.threads, .cancelled = request.context.cancelled});
     auto findings = Job(request).analyse(dataset, quiet);
     for (const auto& [code, message] : quiet.warnings()) {
+      if (keeps_model && code == "blank_scores") continue;  // None was asked for.
       if (!request.model && heard_.insert(code).second) monitor_.warn(code, message);
     }
     return findings;

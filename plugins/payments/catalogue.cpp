@@ -116,10 +116,10 @@ class CatalogueWriter {
 
   void own() {
     add("amount", Kind::amount, "the amount is {value}{text} (typical: {typical})", "");
-    add("roundness", Kind::count, "the amount is round", "the amount is not round");
-    add("to_self", Kind::plain, "the account pays itself", "it is not a payment to oneself");
-    add("from_outside", Kind::plain, "the money comes from outside", "the payer is an account");
-    add("to_outside", Kind::plain, "the money goes outside", "the payee is an account");
+    add("roundness", Kind::count, "the amount is round", "");
+    add("to_self", Kind::plain, "the account pays itself", "");
+    add("from_outside", Kind::plain, "the money comes from outside", "");
+    add("to_outside", Kind::plain, "the money goes outside", "");
     add("hour", Kind::plain, "made in the hour from {value}:00", "made in the hour from 0:00");
   }
 
@@ -190,26 +190,23 @@ class CatalogueWriter {
     set("receipt", past ? "a sum that the payer got" : "a sum that the payee paid on");
     const char* no_receipt =
         past ? "no earlier payment to the payer" : "no later payment by the payee";
-    add("<prefix>receipt_match", Kind::plain, "the amount is a {value:percent} match for <receipt>",
+    add("<prefix>receipt_match", Kind::plain, "the amount matches <receipt> to {value:percent}",
         no_receipt);
     also("<prefix>receipt_age", Kind::gap, "its nearest match is <receipt> <time> <before>",
          no_receipt);
     also("<prefix>chain", Kind::plain,
-         "much the same sum passes through {value} account{s} in a row <before> this",
-         "the amount is unlike any recent sum that it could pass on");
+         "much the same sum passes through {value} account{s} in a row <before> this", "");
     add("<prefix>passed_on", Kind::plain,
         past ? "with this the payer has paid out {value:percent} of its recent receipts"
              : "the payee gets {value:percent} of what it soon pays out",
         past ? "the payer has had next to no receipts lately"
              : "the payee pays next to nothing on");
     add("<prefix>ring", Kind::plain,
-        past ? "it closes a ring of {value} accounts" : "it opens a ring of {value} accounts",
-        "it is in no ring");
+        past ? "it closes a ring of {value} accounts" : "it opens a ring of {value} accounts", "");
     add(past ? "shared_upstream" : "later.shared_downstream", Kind::plain,
         past ? "money from the same {value} account{s} has reached both ends"
              : "money from both ends goes on to the same {value} account{s}",
-        past ? "the ends have no source of money in common"
-             : "the ends have no destination in common");
+        "");
   }
 
   void columns() {
@@ -235,11 +232,9 @@ class CatalogueWriter {
           "the <end> has {value} linked key{s}, such as devices or cards (typical: {typical})",
           "the <end> has no linked key, such as a device or card");
       add("<end>.key_sharers", Kind::plain,
-          "the <end> shares a key, such as a device, with {value} other account{s}",
-          "the <end> shares no key, such as a device");
+          "the <end> shares a key, such as a device, with {value} other account{s}", "");
     }
-    add("common_keys", Kind::plain, "the two ends share {value} key{s}, such as a device",
-        "the two ends share no key, such as a device");
+    add("common_keys", Kind::plain, "the two ends share {value} key{s}, such as a device", "");
   }
 
   void labels(const Tense& tense) {
@@ -247,8 +242,7 @@ class CatalogueWriter {
     for (const char* end : tense.ends) {
       for (const auto& words : tense.flows) {
         set_flow(tense, end, words);
-        add("<flow>.bad", Kind::plain, "{value} <earlier> <payments> the <end> proved bad",
-            "no <earlier> payment <by> the <end> proved bad");
+        add("<flow>.bad", Kind::plain, "{value} <earlier> <payments> the <end> proved bad", "");
         for (const char* name : {"recent_bad.short", "recent_bad.long", "bad_share.short",
                                  "bad_share.long", "bad_streak", "since_bad"}) {
           silent(fmt::format("<flow>.{}", name));
@@ -256,8 +250,7 @@ class CatalogueWriter {
       }
     }
     add("<prefix>pair.bad", Kind::plain,
-        "{value} <earlier> payment{s} from this payer to this payee proved bad",
-        "no <earlier> payment from this payer to this payee proved bad");
+        "{value} <earlier> payment{s} from this payer to this payee proved bad", "");
   }
 
   void category_labels() {

@@ -18,7 +18,7 @@ struct Figure {
   std::string name;
   Kind kind = Kind::plain;
   std::string phrase{};
-  std::string phrase_if_none{};
+  std::string phrase_if_none{};  ///< Empty if that would tell an analyst nothing.
   /// Figures of one topic say much the same, so a reason has one of them. It is the first's place.
   Index topic = 0;
   /// The figure that speaks for this one: itself, unless it has no phrase.

@@ -71,7 +71,8 @@ bool Input::needs_scores() const {
 
 void Input::look_ahead(const Call& call, const Layout& layout) {
   later_width_ = layout.width - layout.later;
-  later_.resize(batch.size() * later_width_);
+  later_.assign(batch.size() / payments_in_block + 1,
+                std::vector<std::uint16_t>(payments_in_block * later_width_));
   History history(layout.scales);
   LabelHistory label_history(layout.scales, 0);
   std::vector<float> row(later_width_);
@@ -87,17 +88,25 @@ void Input::look_ahead(const Call& call, const Layout& layout) {
       put_figures(row, layout.later_labels - layout.later, label_history.next(payment, {}));
       if (labels.is_known(i)) label_history.expect(payment, labels.bad[i] == 1, payment.time);
     }
-    std::ranges::transform(row, &later_[position * later_width_], [](float figure) {
+    auto* kept = &later_[position / payments_in_block][position % payments_in_block * later_width_];
+    std::ranges::transform(row, kept, [](float figure) {
       return std::uint16_t((std::bit_cast<std::uint32_t>(figure) + 0x8000) >> 16);
     });
   }
 }
 
 void Input::add_hindsight(Index position, std::span<float> row) const {
-  const auto later = std::span(later_).subspan(position * later_width_, later_width_);
+  if (later_.empty()) return;
+  const auto later = std::span(later_[position / payments_in_block])
+                         .subspan(position % payments_in_block * later_width_, later_width_);
   std::ranges::transform(later, row.last(later_width_).begin(), [](std::uint16_t figure) {
     return std::bit_cast<float>(std::uint32_t(figure) << 16);
   });
+}
+
+void Input::release_hindsight(Index position) {
+  if (later_.empty() || position < payments_in_block) return;
+  later_[position / payments_in_block - 1] = std::vector<std::uint16_t>();
 }
 
 FigureState::FigureState(const Layout& layout)

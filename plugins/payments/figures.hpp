@@ -32,12 +32,15 @@ class Input {
   [[nodiscard]] bool needs_scores() const;
   /// Fills the row's later figures.
   void add_hindsight(Index position, std::span<float> row) const;
+  /// Frees the hindsight of the last block that ends by this position; no pass may reach it again.
+  void release_hindsight(Index position);
 
  private:
   void look_ahead(const Call& call, const Layout& layout);
 
   Index later_width_ = 0;
-  std::vector<std::uint16_t> later_;  ///< By position in `order`, as bfloat16 to halve the memory.
+  /// In blocks, by position in `order`; as bfloat16, to halve the memory.
+  std::vector<std::vector<std::uint16_t>> later_;
 };
 
 /// The figures of the payments at `first` and on in the order of an Input.

@@ -82,7 +82,7 @@ double Judge::score_of(std::span<const float> figures, const ensemble::Trees& tr
   return judge(figures, trees, row, credits);
 }
 
-void Judge::score(const Call& call, const Input& input, FigureState& state,
+void Judge::score(const Call& call, Input& input, FigureState& state,
                   FigureState::Unlabelled unlabelled, const TreesAt& trees_at) const {
   auto output = call.output("scores");
   if (!call.has("payments")) {  // Then the scores bring their rows.
@@ -96,6 +96,7 @@ void Judge::score(const Call& call, const Input& input, FigureState& state,
   const auto workers = workers_of(call);
 
   state.pass(call, input, unlabelled, [&](const FigureBlock& block) {
+    input.release_hindsight(block.first);
     workers.for_blocks(block.rows.rows, 256, [&](Block part) {
       std::vector<double> row(layout_.width + Views::count);
       std::vector<double> all_credits(row.size());

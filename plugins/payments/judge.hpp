@@ -27,9 +27,10 @@ class Judge {
 
   /// Sees each payment, on any thread. Returns other trees for it, or null for the model's own.
   using TreesAt = std::function<const ensemble::Trees*(Index position, std::span<const float>)>;
-  /// Makes a pass, and fills the call's output "scores".
-  void score(const Call& call, const Input& input, FigureState& state,
-             FigureState::Unlabelled unlabelled, const TreesAt& trees_at = {}) const;
+  /// Makes a pass, and fills the call's output "scores". It is the last: hindsight is freed as it
+  /// goes.
+  void score(const Call& call, Input& input, FigureState& state, FigureState::Unlabelled unlabelled,
+             const TreesAt& trees_at = {}) const;
 
  private:
   /// `credits` start at 0, and are left empty if the payment is no riskier than usual.

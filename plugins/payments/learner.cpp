@@ -83,7 +83,7 @@ void Learner::choose() {
   call_.note("presumed_good_rows", double(presumed_));
 
   const Index most = call_.is("sample", "auto")
-                         ? std::clamp<Index>((bad_ + good_ + presumed_) / 20, 20'000, 100'000)
+                         ? std::clamp<Index>((bad_ + good_ + presumed_) / 20, 20'000, 60'000)
                          : call_.integer("sample");
   // Some presumed payments are bad, and trees that see them all learn to excuse each one.
   const Index most_good = presumed_ > 0 ? std::min(most, std::max<Index>(15 * bad_, 300)) : most;

@@ -24,6 +24,9 @@ class Learner {
   /// Notes the figures that move the trees' answers most, and warns of a column that is the label.
   void note_reliance(const std::vector<Figure>& catalogue) const;
 
+  /// Frees the chosen payments' figures, which only `fit` and `note_reliance` need.
+  void release_rows() { rows_ = {}; }
+
  private:
   void choose();
   void cut_folds();

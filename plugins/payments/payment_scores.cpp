@@ -50,7 +50,7 @@ void learn_and_score(const Call& call) {
   auto model = call.model();
   auto labels = Input::prepare_to_learn(call);
   const Layout layout(model);
-  const Input input(call, layout, std::move(labels), Input::Order::by_time);
+  Input input(call, layout, std::move(labels), Input::Order::by_time);
   Reference reference(layout, input.batch.size(), call.seed());
   std::optional<Learner> learner;
   if (call.has("labels")) learner.emplace(call, layout, input);
@@ -77,12 +77,13 @@ void learn_and_score(const Call& call) {
     judge.score(call, input, state, Unlabelled::dropped);
     return;
   }
+  learner->note_reliance(judge.explainer().catalogue());
+  learner->release_rows();
   judge.score(call, input, state, Unlabelled::dropped, [&](Index position, auto figures) {
     learner->test(judge, position, figures);
     return learner->held_out_trees(position);
   });
   learner->note_validation();
-  learner->note_reliance(judge.explainer().catalogue());
 }
 
 /// All that a model has learnt, without its state. The host's arrays last only for one call.
@@ -132,7 +133,7 @@ void run_payment_scores(const Call& call) {
     return;
   }
   const Judge judge(call.model());
-  const Input input(call, judge.layout(), PaymentLabels::of(call), Input::Order::by_time);
+  Input input(call, judge.layout(), PaymentLabels::of(call), Input::Order::by_time);
   FigureState state(judge.layout());
   state.restore(call.model());
   state.rewind_for(input, call);
@@ -165,7 +166,7 @@ PaymentStream::~PaymentStream() = default;
 
 void PaymentStream::push(const Call& call) {
   auto& [learnt, judge, state, under_way] = *parts_;
-  const Input input(call, judge.layout(), PaymentLabels::of(call), Input::Order::as_given);
+  Input input(call, judge.layout(), PaymentLabels::of(call), Input::Order::as_given);
   if (!under_way) state.rewind_for(input, call);
   under_way = under_way || input.batch.size() > 0;
   judge.score(call, input, state, Unlabelled::awaited);

@@ -48,6 +48,11 @@ Contribution Explainer::contribution_of(Index place, float figure) const {
     item.value = std::round(item.value);
     item.typical = std::round(item.typical);
   }
+  if (layout_.later != Layout::absent && place >= layout_.later && item.value > 256) {
+    // Hindsight is kept to two digits.
+    const double unit = std::pow(10.0, std::floor(std::log10(item.value)) - 1);
+    item.value = std::round(item.value / unit) * unit;
+  }
   bool none = item.value == 0;
   if (kind == Figure::Kind::gap) none = figure > 0.99F * layout_.scales.never();
   if (kind == Figure::Kind::number) none = figure == Layout::blank;
@@ -82,6 +87,7 @@ void Explainer::explain(const Batch& batch, Index i, std::span<const float> row,
   for (const auto& topic : topics) {
     if (!(topic.credit > total * why.share(i, why.width() - 1))) continue;
     auto item = contribution_of(topic.leader, row[topic.leader]);
+    if (phrase_of(item.cause).empty()) continue;
     item.share = topic.credit / total;
     if (catalogue_[topic.leader].kind == Figure::Kind::amount) {
       item.value = batch.view().amount_of(i);

@@ -50,6 +50,7 @@ def test_the_measures_follow_from_the_scores():
     assert summary["no_earlier_bad_label"]["rows"] == sum(map(untainted, range(720, len(PAYMENTS))))
     assert sum(band["rows"] for band in summary["calibration"]) == len(scored)
     assert summary["overall"]["average_precision"] > 0.85
+    assert len(summary["warnings"]) == 1  # Of the blank payees.
     page = Path("report.html").read_text()
     assert page.count("<svg") == 5 and f"{100 * summary['overall']['recall']:.1f}%" in page
 

@@ -1,4 +1,6 @@
 // Every command is a call: its options become a request, and its findings a result.
+#include "jobs/investigate/commands.hpp"
+
 #include <fmt/core.h>
 
 #include "api/calls.hpp"
@@ -25,12 +27,22 @@ Findings generate_example(const Request& request) {
 /// What each command of jobs/commands.json does.
 const std::map<std::string, Findings (*)(const Request&)>& command_functions() {
   static const std::map<std::string, Findings (*)(const Request&)> functions{
-      {"audit", run},         {"backtest", backtest},
-      {"detect", run},        {"evaluate", evaluate},
-      {"fit", run},           {"generate", generate_example},
-      {"inspect", inspect},   {"plugins", list_steps},
-      {"run", run},           {"score", run},
+      {"alerts", list_alerts},
+      {"audit", run},
+      {"backtest", backtest},
+      {"detect", run},
+      {"evaluate", evaluate},
+      {"explain", explain},
+      {"fit", run},
+      {"generate", generate_example},
+      {"inspect", inspect},
+      {"plugins", list_steps},
+      {"review", review},
+      {"run", run},
+      {"score", run},
+      {"serve", serve},
       {"stream", run_stream},
+      {"trace", follow_money},
   };
   return functions;
 }

@@ -61,10 +61,12 @@ install_data('../docs/graphad.schema.json', install_dir: get_option('datadir') /
 # The package files name no absolute path, so the installed tree can be moved.
 static_needs = [
   '-lcholmod',
+  '-lcpp-httplib',
   '-ldl',
   '-lexpat',
   '-lfmt',
   '-lopenblas',
+  '-lsqlite3',
   '-lsvm',
   '-lxgboost',
   '-lz',

@@ -72,7 +72,7 @@ std::string Result::summary() const {
 std::string Result::configuration() const { return pretty(state_->configuration); }
 
 void Result::write(const Options& outputs, const Context& context) const {
-  for (const char* name : {"top", "keep-value"}) {
+  for (const char* name : {"top", "store", "keep-value"}) {
     if (outputs.contains(name)) refuse_config(name, "give it to the run itself", "bad_arguments");
   }
   auto declared = Json::array();

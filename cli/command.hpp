@@ -18,6 +18,7 @@ struct Invocation {
 /// A terminal gets the top of the rows that no file has taken, and a pipe all of them as CSV.
 void show_rows(const Invocation& invocation, const Result& result, const Context& context);
 void show_backtest(const Invocation& invocation, const Result& result);
+void show_explanation(const Invocation& invocation, const Result& result);
 void show_facts(const Invocation& invocation, const Result& result);
 void show_measures(const Invocation& invocation, const Result& result);
 void show_steps(const Invocation& invocation, const Result& result);

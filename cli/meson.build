@@ -3,6 +3,7 @@ command_library = static_library(
   files(
     'backtest.cpp',
     'evaluate.cpp',
+    'explain.cpp',
     'inspect.cpp',
     'parse.cpp',
     'plugins.cpp',

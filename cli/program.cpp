@@ -61,10 +61,8 @@ Registry registry_of(const Invocation& invocation) {
 
 void run_and_show(const Invocation& invocation) {
   static const std::map<std::string, void (*)(const Invocation&, const Result&)> own_views{
-      {"backtest", show_backtest},
-      {"evaluate", show_measures},
-      {"inspect", show_facts},
-      {"plugins", show_steps},
+      {"backtest", show_backtest}, {"evaluate", show_measures}, {"explain", show_explanation},
+      {"inspect", show_facts},     {"plugins", show_steps},
   };
   const auto context = context_of(invocation.own);
   const auto result =

@@ -7,6 +7,7 @@ subdir('report')
 subdir('sniff')
 subdir('source')
 subdir('sink')
+subdir('store')
 
 formats_library = static_library(
   'formats',

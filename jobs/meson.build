@@ -1,3 +1,4 @@
+jobs_needs = [formats]
 jobs_sources = files(
   'blank_scores.cpp',
   'choose.cpp',
@@ -18,6 +19,7 @@ jobs_sources = files(
 subdir('backtest')
 subdir('generate')
 subdir('input')
+subdir('investigate')
 subdir('presets')
 subdir('stream')
 
@@ -38,8 +40,8 @@ configure_file(
 jobs_library = static_library(
   'jobs',
   jobs_sources,
-  dependencies: formats,
+  dependencies: jobs_needs,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: in_batches,
 )
-jobs = declare_dependency(link_with: jobs_library, dependencies: formats)
+jobs = declare_dependency(link_with: jobs_library, dependencies: jobs_needs)

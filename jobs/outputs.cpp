@@ -112,6 +112,8 @@ void Outputs::write_one(Destination& to, const Findings& findings, Monitor& moni
     write_scored_graph(to.file, findings, monitor.workers());
   } else if (to.key == "patterns" && findings.patterns) {
     write_table(to.file, patterns_table(findings), monitor.workers());
+  } else if (to.key == "report" && !findings.page.empty()) {
+    to.file.write(findings.page);
   } else if (to.key == "report" && findings.summary->value("task", "") == "backtest") {
     to.file.write(backtest_page(*findings.summary));
   } else if (to.key == "report") {
@@ -135,16 +137,6 @@ void Outputs::write_one(Destination& to, const Findings& findings, Monitor& moni
 }
 
 void Outputs::write(const Findings& findings, Monitor& monitor) {
-  const auto labels = input_files(config_, true);
-  for (const auto& to : destinations_) {
-    if (!is_among(to.path, labels) ||
-        std::ranges::count(monitor.warnings(), "labels_unmatched", &Warning::code) == 0)
-      continue;
-    throw Error("output_in_use",
-                to.path.string() +
-                    ": replacing it would lose the verdicts on ids that this input lacks; "
-                    "write the scores to another file, and give both to --labels next time");
-  }
   monitor.begin("writing");
   // Standard output comes last: its reader may leave early, and the files should not suffer.
   for (const bool standard_output : {false, true}) {

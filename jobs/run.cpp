@@ -4,6 +4,7 @@
 
 #include "jobs/backtest/forward_test.hpp"
 #include "jobs/execute.hpp"
+#include "jobs/investigate/casework.hpp"
 #include "jobs/model.hpp"
 #include "jobs/outputs.hpp"
 #include "jobs/presets.hpp"
@@ -28,7 +29,8 @@ Config config_of(const Request& request) {
 
 /// The values that the outputs or the caller ask for. A name with no dot is a type.
 std::set<std::string> values_wanted(const Config& config, const Plan& plan,
-                                    const std::vector<std::string>& kept) {
+                                    std::vector<std::string> kept) {
+  if (config.output.contains("report") && !config.audit) kept.emplace_back("features");
   std::set<std::string> wanted;
   for (const auto& name : kept) {
     if (name.find('.') != std::string::npos) wanted.insert(plan.value(name, "keep-value").name);
@@ -175,7 +177,7 @@ Findings run(const Request& request) {
     return {.configuration = std::make_shared<const Json>(job.describe(monitor))};
   }
   Outputs outputs(job.config());
-  auto findings = job.analyse(job.load(monitor), monitor);
+  auto findings = analyse_for_review(job, request.context, monitor);
   outputs.write(findings, monitor);
   return findings;
 }

@@ -28,6 +28,7 @@ suites = [
   'formats',
   'harmonic',
   'host',
+  'investigate',
   'numerics',
   'patterns',
   'payments',

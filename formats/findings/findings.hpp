@@ -18,6 +18,10 @@ struct Findings {
   std::optional<Ranking> ranking{};  ///< Absent if no step gave scores.
   /// The answer of a command that ranks nothing. It must own what it refers to.
   std::optional<OutputTable> table{};
+  /// Adds to the table of ranks what reviewers wrote in an earlier one.
+  std::function<void(OutputTable&)> amend_ranks{};
+  /// If not empty, what --report writes in place of a page on the ranking.
+  std::string page{};
 
   /// From the input. Compare `rows` with the ranking's: an audit of several label columns ranks
   /// pairs of a row and a column, whose `parent` is the input's rows.

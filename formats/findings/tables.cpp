@@ -26,13 +26,6 @@ void add_array(OutputTable& table, const std::string& name, const graphad_array&
       whole || array.type != GRAPHAD_F64 ? OutputTable::Type::integer : OutputTable::Type::number);
 }
 
-void add_line_column(OutputTable& table, const EdgeOrigins* origins, const RowOf& payment_of) {
-  table.add_integer("line", [=](Index item) {
-    const Index line = origins != nullptr ? origins->of_payment(payment_of(item)).line : 0;
-    return line > 0 ? double(line) : NAN;
-  });
-}
-
 void add_transaction_column(OutputTable& table, const EdgeOrigins* origins,
                             const RowOf& payment_of) {
   if (origins == nullptr || !origins->has_ids()) return;
@@ -77,6 +70,20 @@ void add_payment_columns(OutputTable& table, const Value& graph, const RowOf& pa
   table.add_time("time", figures_at(payments.time, payment_of), payments.dated);
 }
 
+void add_line_column(OutputTable& table, const EdgeOrigins* origins, const RowOf& payment_of) {
+  table.add_integer("line", [=](Index item) {
+    const Index line = origins != nullptr ? origins->of_payment(payment_of(item)).line : 0;
+    return line > 0 ? double(line) : NAN;
+  });
+}
+
+void add_file_column(OutputTable& table, const EdgeOrigins* origins, const RowOf& payment_of) {
+  if (origins != nullptr && origins->payments() > 0 &&
+      origins->of_payment(0).file != origins->of_payment(origins->payments() - 1).file) {
+    table.add_text("file", [=](Index item) { return origins->of_payment(payment_of(item)).file; });
+  }
+}
+
 void add_further_columns(OutputTable& table, const Value& scores, const RowOf& row_of) {
   for (const auto& name : further_columns_of(scores)) {
     add_array(table, name, *scores.find("column." + name), row_of, scores.has("whole." + name));
@@ -108,6 +115,7 @@ OutputTable ranks_table(const Findings& findings) {
     table.add_text("verdict",
                    [&ranking, row_of](Index item) { return ranking.verdict(row_of(item)); });
   }
+  if (findings.amend_ranks) findings.amend_ranks(table);
   return table;
 }
 
@@ -127,10 +135,7 @@ OutputTable patterns_table(const Findings& findings) {
   add_line_column(table, origins, payment_of);
   add_payment_columns(table, graph, payment_of);
   add_transaction_column(table, origins, payment_of);
-  if (origins != nullptr && origins->size() > 0 &&
-      origins->at(0).file != origins->at(origins->size() - 1).file) {
-    table.add_text("file", [=](Index item) { return origins->of_payment(payment_of(item)).file; });
-  }
+  add_file_column(table, origins, payment_of);
   return table;
 }
 

@@ -22,6 +22,9 @@ using RowOf = std::function<Index(Index)>;
 
 /// source, target, amount and time. The outside is blank.
 void add_payment_columns(OutputTable& table, const Value& graph, const RowOf& payment_of);
+void add_line_column(OutputTable& table, const EdgeOrigins* origins, const RowOf& payment_of);
+/// Only if the payments came from several files.
+void add_file_column(OutputTable& table, const EdgeOrigins* origins, const RowOf& payment_of);
 
 /// The further columns that the steps gave with their scores.
 void add_further_columns(OutputTable& table, const Value& scores, const RowOf& row_of);

@@ -27,7 +27,7 @@ std::string label_key(std::string_view text) {
   auto key = lower_case(trimmed(text));
   // Python's None is a blank, but "none" may be a class.
   if ((means_missing(key) && key != "none") || text == "None" ||
-      is_in("unlabeled unlabelled", key)) {
+      is_in("unlabeled unlabelled escalated", key)) {
     return {};
   }
   const double number = parse_plain_number(key);
@@ -318,7 +318,8 @@ void read_labels(InputFile& file, const Names& wanted, IdTable& ids, bool add_id
     }
   });
 
-  if (absent > 0 && std::ranges::all_of(columns, [](auto& of) { return of.codes.empty(); })) {
+  if (absent > 0 && !rows.is_ranking() &&
+      std::ranges::all_of(columns, [](auto& of) { return of.codes.empty(); })) {
     file.refuse("labels_unmatched", 0,
                 fmt::format("none of its ids, such as {}, is in the input{}; ids must match letter "
                             "for letter",

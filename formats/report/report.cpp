@@ -4,35 +4,42 @@
 #include "formats/report/scripts_embedded.hpp"
 #include "formats/report/skeleton_embedded.hpp"
 #include "formats/report/styles_embedded.hpp"
+#include "host/json.hpp"
 
 namespace graphad {
 
-void write_report(OutputFile& file, const Findings& findings, const ReportOptions& options) {
-  std::string_view rest = report::skeleton::report_html;
-  const auto write_up_to = [&](std::string_view slot) {
+std::string report::page_of(const Json& data) {
+  std::string page;
+  std::string_view rest = skeleton::report_html;
+  const auto copy_up_to = [&](std::string_view slot) {
     const auto place = rest.find(slot);
-    file.write(rest.substr(0, place));
+    page += rest.substr(0, place);
     rest.remove_prefix(place + slot.size());
   };
 
-  write_up_to("/* styles */");
-  for (const auto& style : report::styles::all) file.write(style.text);
+  copy_up_to("/* server */");
+  page += data.contains("live") ? "'self'" : "'none'";
+
+  copy_up_to("/* styles */");
+  for (const auto& style : styles::all) page += style.text;
 
   // With no "<" in it, no text of the user's can close the element that holds the data.
-  write_up_to("/* data */");
-  std::string escaped;
-  for (const char c : report::page_data(findings, options)) {
+  copy_up_to("/* data */");
+  for (const char c : data.dump(-1, ' ', false, Json::error_handler_t::replace)) {
     if (c == '<') {
-      escaped += "\\u003c";
+      page += "\\u003c";
     } else {
-      escaped += c;
+      page += c;
     }
   }
-  file.write(escaped);
 
-  write_up_to("/* scripts */");
-  for (const auto& script : report::scripts::all) file.write(script.text);
-  file.write(rest);
+  copy_up_to("/* scripts */");
+  for (const auto& script : scripts::all) page += script.text;
+  return page += rest;
+}
+
+void write_report(OutputFile& file, const Findings& findings, const ReportOptions& options) {
+  file.write(report::page_of(report::queue_data(report::Inquiry(findings), options)));
 }
 
 }  // namespace graphad

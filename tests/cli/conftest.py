@@ -66,3 +66,31 @@ def pytest_configure(config):
     config.addinivalue_line(
         "markers", "unsanitized: limits memory or drives a browser, so ./dev sanitize leaves it out"
     )
+
+
+@pytest.fixture
+def small_bank():
+    """The arguments for a few accounts with cash, two currencies, devices, owners and a table."""
+    payments = [
+        "transaction_id,source,target,amount,currency,channel,time",
+        *(
+            f"t{i},a{i % 37},a{(7 * i + 1) % 41},{20 + i % 53}.5,EUR,card,"
+            f"2025-03-{1 + i // 10:02} 12:00"
+            for i in range(280)
+        ),
+        "t-cash-1,,mule,9100.50,EUR,cash,2025-03-10 09:00",
+        "t-cash-2,,mule,9200.25,EUR,cash,2025-03-11 09:00",
+        "t-wire,mule,boss,18000,EUR,wire,2025-03-12 09:00",
+        "t-fee,mule,a2,70,USD,wire,2025-03-13 09:00",
+        "t-on,boss,a3,17500,EUR,wire,2025-03-14 09:00",
+    ]
+    customers = [f"a{i},{'DE' if i % 2 else 'PT'},{30 + i}" for i in range(41)]
+    for name, lines in {
+        "bank.csv": payments,
+        "customers.csv": ["id,country,age", "mule,PT,19", "boss,DE,55", *customers],
+        "devices.csv": ["id,key", "mule,phone-1", "boss,phone-1", "mule,phone-2"],
+        "owners.csv": ["id,owner", "mule,Ann", "a1,Ann"],
+    }.items():
+        Path(name).write_text("\n".join(lines) + "\n")
+    beside = ["--table", "customers.csv", "--link", "device=devices.csv", "--owner", "owners.csv"]
+    return ["bank.csv", *beside]

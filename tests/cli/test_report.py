@@ -13,6 +13,9 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
+from serving import serving
+
+pytestmark = pytest.mark.unsanitized
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +24,7 @@ def browser():
     # The sandbox cannot start as root, and the browser itself has no business on the network.
     for flag in ("headless", "no-sandbox", "disable-gpu", "disable-dev-shm-usage"):
         options.add_argument(f"--{flag}")
-    for flag in ("no-proxy-server", "host-resolver-rules=MAP * ~NOTFOUND"):
+    for flag in ("no-proxy-server", "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"):
         options.add_argument(f"--{flag}")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
@@ -33,12 +36,13 @@ class Page:
         self.driver = driver
         self.until = WebDriverWait(driver, 60, poll_frequency=0.05).until
 
-    def open(self, width=1400):
+    def open(self, width=1400, address=None):
         size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         folder = {"behavior": "allow", "downloadPath": str(Path.cwd())}
         self.driver.execute_cdp_cmd("Browser.setDownloadBehavior", folder)
-        self.driver.get(Path("report.html").resolve().as_uri())
+        self.address = address or Path("report.html").resolve().as_uri()
+        self.driver.get(self.address)
 
     def find(self, selector):
         return self.until(lambda driver: driver.find_element(By.CSS_SELECTOR, selector))
@@ -47,6 +51,15 @@ class Page:
         self.find(selector)
         script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
         return self.driver.execute_script(script, selector)
+
+    def shows(self, selector, words):
+        """Waits for them."""
+        self.until(lambda _: any(words in text for text in self.texts(selector)))
+
+    def click(self, selector):
+        element = self.find(selector)
+        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        element.click()
 
     def press(self, *keys):
         webdriver.ActionChains(self.driver).send_keys(*keys).perform()
@@ -61,10 +74,11 @@ class Page:
 @pytest.fixture
 def page(browser):
     """Fails the test if the page wrote to the console or asked for anything but itself."""
-    yield Page(browser)
+    used = Page(browser)
+    yield used
     events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
     asked = [e["params"] for e in events if e["method"] == "Network.requestWillBeSent"]
-    own = Path("report.html").resolve().as_uri()
+    own = used.address
     addresses = {request["request"]["url"] for request in asked if request["documentURL"] == own}
     assert {address for address in addresses if not address.startswith(("data:", "blob:"))} == {own}
     assert browser.get_log("browser") == []
@@ -204,3 +218,124 @@ def test_dictionary_steps_get_their_charts(page):
     captions = page.texts("#charts figcaption")
     assert captions[0].startswith("Filter progress") and captions[1].startswith("Quantile")
     assert len(page.texts("#charts figure:last-child .dot")) == 49
+
+
+def test_keys_work_at_once_and_no_verdict_falls_on_a_look_alike(page):
+    write_ring(Path("ring.csv"), [f"AC{i}" for i in range(120, 130)])
+    scores = detect("ring.csv")
+    page.open()
+    page.press(Keys.DOWN, "g")
+    for missing in ("AC12", "AC1234"):
+        page.find("#alerts input").clear()
+        page.press("/", missing, Keys.ENTER)
+        assert page.texts("#alerts .detail")[0].count("Nothing among these alerts") == 1
+        page.find("h1").click()
+        page.press("b")
+    assert verdicts_in(page.download()) == {scores[1]["id"]: "good"}
+
+
+def test_an_account_lists_its_own_payments_and_its_drawing_says_what_it_lacks(page, example):
+    scores = detect(example / "payments.csv")
+    page.open()
+    payments = rows(example / "payments.csv")
+    for row in scores[:6]:
+        listed = page.texts("#alerts .detail section:last-child td:last-child")
+        ends = [{payments[int(n) - 2][end] for end in ("source", "target")} for n in listed]
+        assert all(row["id"] in pair for pair in ends)
+        pairs = [{p["source"], p["target"]} for p in payments]
+        others = set().union(*(pair for pair in pairs if row["id"] in pair)) - {row["id"]}
+        drawn = others & set(page.texts("#alerts .node title"))
+        caption = f"of {len(others)} counterparties"
+        assert drawn == others or caption in page.texts("#alerts .detail")[0]
+        page.press(Keys.DOWN)
+
+
+def test_a_banks_data_is_shown(page, small_bank):
+    Path("watch.csv").write_text("id\nboss\n")
+    scores = {row["id"]: row for row in detect(*small_bank, "--watch", "watch.csv")}
+    page.open()
+    page.press("/", "mule")
+    shown = page.texts("#alerts .detail")[0]
+    for words in ("9,100.50 EUR", "70.00 USD", "outside", "cash", "phone-1", "Ann", "PT"):
+        assert words in shown
+    assert page.texts("#alerts .detail .rule") == [scores["mule"]["rule"]]
+    assert page.texts("#alerts .detail .typology") == [scores["mule"]["typology"]]
+
+
+def test_ranked_payments_are_listed_and_judged(page, small_bank):
+    scores = detect("bank.csv", "--rank", "payments")
+    page.open()
+    assert page.texts("#alerts .master bdi") == [row["id"] for row in scores]
+    page.press("/", "t-wire", Keys.ENTER, "b")
+    assert page.texts("#alerts .detail .facts bdi") == ["mule", "boss"]
+    assert verdicts_in(page.download()) == {"t-wire": "bad"}
+
+
+def test_from_the_queue_through_a_neighbour_a_trace_and_a_verdict_to_an_export(page, example):
+    payments, note = example / "payments.csv", "<img src=x onerror=console.error(3)> b g"
+    with serving(payments, "--store", "work.db", "--reviewer", "Ann", "--top", 30) as server:
+        queue = rows(run("alerts", "--store", "work.db").stdout)
+        first, second = queue[0]["id"], queue[1]["id"]
+        page.open(address=server.address)
+        page.shows("#alerts .detail h2", first)
+
+        page.find("#alerts .node")
+        drawn = page.texts("#alerts .node title")
+        page.click("#alerts .node:last-child circle")
+        page.click("#alerts .picked .expand")
+        page.until(lambda _: len(page.texts("#alerts .node title")) > len(drawn))
+        page.click("#alerts [aria-label=Counterparties] tbody button")
+        page.shows("#alerts .trail", first)
+        (neighbour,) = page.texts("#alerts .detail h2 bdi")
+        assert page.texts("#alerts .bar")
+
+        page.click("#alerts .tools [value=on]")
+        page.shows("#alerts .detail h2", "Money from")
+        traced = rows(run("trace", payments, "--account", neighbour, "--hops", 4).stdout)
+        assert page.texts("#alerts .detail td:last-child") == [row["line"] for row in traced] != []
+        page.click("#alerts .detail tbody [value=back]")
+        page.shows("#alerts .detail h2", "Money that reached")
+        for title in ("Money from", neighbour, first):
+            page.press(Keys.ESCAPE)
+            page.shows("#alerts .detail h2", title)
+
+        page.find("#alerts textarea").send_keys(note)
+        page.click("#alerts .detail > header [value=bad]")
+        page.shows("#alerts .detail h2", second)
+        saved = rows(run("alerts", "--store", "work.db").stdout)[-1]
+        assert [saved[key] for key in ("id", "verdict", "reviewer", "note")] == [
+            first,
+            "bad",
+            "Ann",
+            note,
+        ]
+        page.press("g")
+        page.shows("#progress", "2 of 30")
+
+        page.click("#rerank")
+        page.shows("#progress", "2 earlier")
+        ranked = rows(run("detect", payments, "--store", "work.db", "--top", 30).stdout)
+        assert page.texts("#alerts .master bdi") == [row["id"] for row in ranked[:30]]
+        page.find("#alerts .master th:nth-child(3) button").click()
+        stakes = {
+            r["id"]: float(r["stake"]) for r in rows(run("alerts", "--store", "work.db").stdout)
+        }
+        by_stake = [stakes[name] for name in page.texts("#alerts .master bdi")]
+        assert by_stake == sorted(by_stake, reverse=True)
+
+        page.press("/", first)
+        page.shows("#alerts .history", note)
+        page.click("#alerts .export")
+        export = Path(f"{first}.html")
+        page.until(lambda _: export.exists() and export.stat().st_size > 0)
+
+    page.open(address=export.resolve().as_uri())
+    assert page.texts(".detail h2 .tag") == ["bad"] and page.texts(".history q") == [note]
+    assert page.texts(".drawing .node")
+
+
+def test_explain_writes_a_page_on_one_account(page, small_bank):
+    run("explain", *small_bank, "--account", "boss", "--report", "report.html")
+    page.open()
+    assert page.texts("h1") == ["Account boss in bank.csv, customers.csv"]
+    assert page.texts("[aria-label=Payments] td:last-child") == ["t-wire", "t-on"]

@@ -27,9 +27,13 @@ const tabs = [
   },
 ].filter(Boolean);
 
+let shownTab = null;
+const currentView = () => shownTab.view;
+
 /** A view is made when it is first shown. */
 function showTab(key) {
   const shown = tabs.find((tab) => tab.key === key);
+  shownTab = shown;
   for (const tab of tabs) {
     tab.control.setAttribute("aria-selected", tab === shown);
     tab.control.tabIndex = tab === shown ? 0 : -1;
@@ -47,7 +51,7 @@ function reveal(key, item) {
   showTab(key).reveal(item);
 }
 
-tabs.forEach((tab, i) => {
+function addTab(tab, i) {
   tab.panel = html("div", {id: tab.key, role: "tabpanel", "aria-labelledby": `${tab.key}-tab`});
   tab.control = button(
     {
@@ -68,16 +72,17 @@ tabs.forEach((tab, i) => {
   );
   byId("tabs").append(tab.control);
   byId("panels").append(tab.panel);
-});
+}
 
-document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target.matches("input")) return;
+function onKey(event) {
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input, textarea, select")) return;
+  if (event.key !== "/") return currentView().onKey?.(event);
   event.preventDefault();
-  if (!document.querySelector("[role=tabpanel]:not([hidden]) input")) showTab("alerts");
-  const split = document.querySelector("[role=tabpanel]:not([hidden]) .split");
+  const split = (currentView().pane ? currentView() : showTab("alerts")).element;
   split.classList.remove("opened");
   split.querySelector("input").focus();
-});
+}
 
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -85,13 +90,16 @@ const setTheme = (dark) => root.setAttribute("data-theme", dark ? "dark" : "ligh
 setTheme(prefersDark.matches);
 prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
 byId("theme").addEventListener("click", () => setTheme(root.dataset.theme !== "dark"));
-byId("download").addEventListener("click", downloadVerdicts);
 
+const caseFileName = () =>
+  alerts.length > 1
+    ? (cases[0]?.name ?? count(alerts.length, rowNoun))
+    : `${capital(nounOf(alerts[0]))} ${visible(alerts[0].id)}`;
 const sourceNames = ["graph", "table", "graphs"]
   .flatMap((key) => data.configuration.input?.[key]?.path ?? [])
   .map((path) => visible(fileName(path)));
 document.title =
-  (data.audit ? "Doubtful labels" : `Suspicious ${data.noun}`) +
+  (data.case_file ? caseFileName() : data.audit ? "Doubtful labels" : `Suspicious ${data.noun}`) +
   (sourceNames.length
     ? ` in ${sourceNames.slice(0, 3).join(", ")}${sourceNames.length > 3 ? ", …" : ""}`
     : "");
@@ -102,14 +110,38 @@ byId("subtitle").textContent = [
     [graph.first, graph.last]
       .map((time) => (graph.dated ? moment(time).split(" ")[0] : moment(time)))
       .join(" to "),
+  live?.store && `verdicts by ${visible(live.reviewer)} go to ${visible(fileName(live.store))}`,
 ]
   .filter(Boolean)
   .join(" · ");
-byId("verdict-keys").append(
-  ...Object.values(verdictWords).flatMap((word) => [
-    html("kbd", null, word[0]),
-    ` ${word.toLowerCase()} `,
-  ]),
-);
-byId("overview").append(...overview());
-showTab("alerts");
+
+function startQueue() {
+  byId("verdict-keys").append(
+    ...Object.values(verdictWords).flatMap((word) => [
+      html("kbd", null, word[0]),
+      ` ${word.toLowerCase()} `,
+    ]),
+  );
+  byId("download").addEventListener("click", downloadVerdicts);
+  byId("download").hidden = Boolean(live?.store);
+  byId("download").classList.toggle("primary", !live);
+  byId("rerank").addEventListener("click", rankAgain);
+  byId("rerank").hidden = !live;
+  if (live && !live.store) {
+    announce("Verdicts last only until graphad stops. To keep them, serve with --store FILE.");
+  }
+  document.addEventListener("keydown", onKey);
+  tabs.forEach(addTab);
+  byId("overview").append(...overview());
+  // A working page needs the height for its evidence.
+  if (live) tabs.at(-1).panel.append(byId("overview"));
+  document.body.classList.toggle("live", Boolean(live));
+  showTab("alerts");
+}
+
+if (data.case_file) {
+  document.body.classList.add("file");
+  byId("panels").append(...caseFileView());
+} else {
+  startQueue();
+}

@@ -2,6 +2,7 @@
 const dataText = document.getElementById("data").textContent;
 const data = JSON.parse(dataText);
 const graph = data.graph ?? {};
+const live = data.live;
 const byId = (id) => document.getElementById(id);
 
 function filled(element, attributes, children) {
@@ -26,8 +27,7 @@ const visible = (text) =>
     /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
     (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-const nameOf = (account) => visible(data.ids[account]);
-const nameTag = (account) => html("bdi", {title: nameOf(account)}, nameOf(account));
+const idTag = (id) => html("bdi", {title: visible(id)}, visible(id));
 const fileName = (path) =>
   path === "-" ? "standard input" : path.split("/").filter(Boolean).at(-1);
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -49,12 +49,15 @@ const scoreWords = (value) =>
   huge(value) || Math.abs(value) >= 1000 ? figure(value) : fourDigits(value);
 const money = (value) =>
   huge(value) || (value && Math.abs(value) < 0.1) ? figure(value) : cents(value);
-const count = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : "s"}`;
+const count = (n, noun) => `${whole(n)} ${n === 1 ? noun : `${noun.replace(/ty$/, "tie")}s`}`;
+const inCurrency = (words, currency) =>
+  currency === "mixed" ? `${words} (mixed)` : currency ? `${words} ${visible(currency)}` : words;
+const heading = (name) => capital(visible(name).replaceAll("_", " "));
 
 /** Dates are in UTC. */
-function moment(time) {
+function moment(time, dated = graph.dated) {
   if (time == null) return "";
-  if (!graph.dated) return `step ${time}`;
+  if (!dated) return `step ${time}`;
   const date = new Date(time * 1000);
   if (Number.isNaN(date.getTime())) return String(time);
   return date.toISOString().slice(0, -8).replace("T", " ");
@@ -84,13 +87,34 @@ function groupBy(items, keyOf) {
 }
 const total = (items, valueOf) => items.reduce((sum, item) => sum + valueOf(item), 0);
 
+const distinct = (lists) => [...new Set(lists.flat())];
+
+/** Tells the reader something, above the lists. */
+function announce(words, style = "") {
+  byId("hint").className = `notice ${style}`;
+  byId("hint").textContent = words;
+  byId("hint").hidden = !words;
+}
+
+function saveAs(name, blob) {
+  html("a", {href: URL.createObjectURL(blob), download: name}).click();
+}
+
+const section = (title, note, ...children) =>
+  html(
+    "section",
+    null,
+    html("h3", null, title, html("span", {class: "muted note"}, note)),
+    ...children,
+  );
+
 /** Terms and their figures; entries that are false or blank are left out. */
 const facts = (style, entries) =>
   html(
     "dl",
     {class: style},
     entries
-      .filter((entry) => entry && entry[1] !== "")
+      .filter((entry) => entry && entry[1] !== "" && entry[1] != null)
       .map(([term, value]) => html("div", null, html("dt", null, term), html("dd", null, value))),
   );
 

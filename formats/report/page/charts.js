@@ -33,7 +33,7 @@ function chart(label, height, across, up, marks) {
     const middle = {"text-anchor": "middle"};
     return svg(
       "svg",
-      {width, height, role: "img", "aria-label": label},
+      {width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label},
       ticks(up, 5).map(([value, words]) => [
         svg("path", {class: "grid", d: `M${box.left} ${y(value)}H${box.right}`}),
         svg("text", {x: box.left - 6, y: y(value) + 4, "text-anchor": "end"}, words),
@@ -106,6 +106,55 @@ function scoreDistribution() {
       {low, high: edge(counts.length)},
       {low: 0, high: top, ticks: decades, format: (value) => brief(10 ** (value - 0.5))},
       (x, y) => [bars(counts, "", x, y), partial && bars(listed, "alert", x, y)],
+    ),
+  );
+}
+
+/** Money in above the line, and money out below it. */
+function timelineChart({timeline, activity}) {
+  const [first, length, periods] = graph.periods;
+  const [mostIn, mostOut] = [1, 2].map((side) => Math.max(...timeline.map((sums) => sums[side])));
+  const least = (Math.max(mostIn, mostOut) || 1) / 4;
+  const every = Math.ceil(periods / 6);
+  const ticks = Array.from(
+    {length: Math.ceil(periods / every)},
+    (_, i) => first + i * every * length,
+  );
+  const day = (time) =>
+    periods * length > 300 * 86400 ? moment(time).slice(0, 10) : dayAndClock(time).slice(0, -6);
+  const format = !graph.dated ? figure : length < 86400 ? dayAndClock : day;
+  const sum = (amount) => (graph.amounts ? inCurrency(money(amount), activity.currency) : amount);
+  const bar = ([time, received, paid], x, y) =>
+    [received, -paid].map((amount, isPaid) => {
+      const height = Math.max(1.5, y(0) - y(Math.abs(amount)));
+      return (
+        amount !== 0 &&
+        svg(
+          "rect",
+          {
+            class: `bar ${isPaid ? "paid" : "received"}`,
+            x: x(time),
+            y: isPaid ? y(0) : y(0) - height,
+            width: Math.max(1, 0.8 * (x(time + length) - x(time))),
+            height,
+          },
+          svg("title", null, `${format(time)}: received ${sum(received)}, paid ${sum(paid)}`),
+        )
+      );
+    });
+  return section(
+    graph.amounts ? "Money in and out" : `${capital(edgeNoun)}s in and out`,
+    `received above the line, paid below; each bar is ${duration(length)}`,
+    chart(
+      "Timeline of what was received and paid",
+      150,
+      {low: first, high: first + periods * length, ticks, format},
+      {
+        low: -Math.max(mostOut, least),
+        high: Math.max(mostIn, least),
+        format: (value) => brief(Math.abs(value)),
+      },
+      (x, y) => timeline.flatMap((period) => bar(period, x, y)),
     ),
   );
 }

@@ -32,12 +32,11 @@ function drawNode(node, taken, onPick) {
   const places = [...beside, ...(node.above ? [above, below] : [below, above])];
   const place = places.find(([x, y]) => claim(taken, x, y, width));
   const [x, y] = place ?? places[0];
-  return svg(
+  const kind = isOutside(node.account) ? "outside" : alertOf.has(node.account) ? "alert" : "";
+  const dot = svg(
     "g",
     {
-      class: `node ${alertOf.has(node.account) ? "alert" : ""} ${node.subject ? "subject" : ""}`,
-      "data-account": node.account,
-      "data-verdict": verdictOfAccount(node.account),
+      class: `node ${kind} ${node.subject ? "subject" : ""}`,
       role: "button",
       tabindex: -1,
       "aria-label": `Show only the ${edgeNoun}s of ${nameOf(node.account)}`,
@@ -47,6 +46,7 @@ function drawNode(node, taken, onPick) {
     svg("circle", {cx: node.x, cy: node.y, r: node.radius}),
     svg("text", {x, y: y + 4, class: place ? null : "extra"}, nodeLabel(node.account)),
   );
+  return following(dot, () => (dot.dataset.verdict = verdictOfAccount(node.account)));
 }
 
 /** One stop for Tab; arrows go from node to node. */
@@ -65,8 +65,8 @@ function legend(accounts, [first, last]) {
   return html(
     "div",
     {class: "legend muted"},
-    key("alert", "alert"),
-    key("quiet", "other"),
+    ranksAccounts && key("alert", data.case_file ? "in this file" : "alert"),
+    ranksAccounts && key("quiet", "other"),
     judged("bad") && key("bad", "bad"),
     judged("good") && key("good", "good"),
     graph.timed &&
@@ -77,17 +77,19 @@ function legend(accounts, [first, last]) {
 }
 
 /**
- * The `subject` account and the `telling` payments stand out.
+ * The `subject` account and the `telling` payments stand out. `stages` may give the columns.
  * `onPick(account)` tells which account the reader has singled out, or null.
  */
-function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
+function paymentDrawing(accounts, listed, {subject, telling, stages}, onPick) {
   const links = linksOf(accounts, listed, telling);
   fade(links, accounts);
   links.sort((a, b) => a.faint - b.faint || b.amount - a.amount);
   const plain = links.filter((link) => !link.faint);
   const ends = links.map((link) => link.ends);
   const inOrder = (some) => [...some].sort((a, b) => a.time - b.time).map((link) => link.ends);
+  const nodesOf = (some) => some.map((account) => accounts.indexOf(account));
   const columns =
+    (stages?.length > 1 ? inColumns(stages.map(nodesOf)) : null) ??
     (graph.directed ? flowLayout(accounts.length, inOrder(links)) : null) ??
     starLayout(accounts.length, inOrder(plain));
   const points =
@@ -101,7 +103,8 @@ function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
       graph.timed && !link.faint
         ? `color-mix(in srgb, var(--late) ${(100 * (link.time - times[0])) / (times[1] - times[0] || 1)}%, var(--early))`
         : null,
-    words: linkWords(link, sameYear),
+    // Many columns leave no room for the time.
+    words: linkWords(link, sameYear, !(stages?.length > 3)),
     labelled: !link.faint && (columns || plain.length <= 20),
     inColumns: columns !== null,
   });
@@ -118,7 +121,7 @@ function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
     const nodes = accounts.map((account, i) => ({
       account,
       subject: account === subject,
-      radius: alertOf.has(account) ? 7 : 4.5,
+      radius: alertOf.has(account) || account === subject ? 7 : 4.5,
       x: margin + points[i][0] * (width - 2 * margin),
       y: 28 + points[i][1] * (height - 56),
       above: columns || points[i][1] <= 0.5,
@@ -151,9 +154,10 @@ function paymentDrawing(accounts, listed, {subject, telling}, onPick) {
       {
         width,
         height,
+        viewBox: `0 0 ${width} ${height}`,
         role: "group",
         onkeydown: (event) => walkNodes(event, dots),
-        "aria-label": `Drawing of ${count(accounts.length, rowNoun)}; the table below lists the same ${edgeNoun}s`,
+        "aria-label": `Drawing of ${count(accounts.length, accountNoun)}; the table below lists the same ${edgeNoun}s`,
       },
       drawn.map(({arrow}) => arrow).reverse(),
       drawn.map(({label}) => label),

@@ -13,6 +13,7 @@ function linksOf(accounts, listed, telling) {
     size: group.length,
     telling: group.some((p) => telling.has(p)),
     amount: total(group, (p) => Math.abs(p.amount ?? 1)),
+    currency: graph.currencies.length > 1 && currencyOf(group),
     time: Math.min(...group.map((p) => p.time)),
   }));
 }
@@ -45,11 +46,11 @@ const clockFormat = new Intl.DateTimeFormat("en-GB", {
 const dayAndClock = (time) =>
   Math.abs(time) < 8e12 ? clockFormat.format(time * 1000).replace(",", "") : "";
 
-function linkWords(link, sameYear) {
-  const amount = graph.amounts ? brief(link.amount) : "";
+function linkWords(link, sameYear, withTime) {
+  const amount = graph.amounts ? inCurrency(brief(link.amount), link.currency) : "";
   const time =
     graph.dated && sameYear ? dayAndClock(link.time) : moment(link.time).replace(/ \d+:\d+$/, "");
-  return [amount + (link.size > 1 ? ` in ${link.size}` : ""), graph.timed && time]
+  return [amount + (link.size > 1 ? ` in ${link.size}` : ""), graph.timed && withTime && time]
     .filter(Boolean)
     .join(" · ");
 }

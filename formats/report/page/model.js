@@ -1,41 +1,108 @@
-// The data as objects that refer to each other.
+// The data as objects that refer to each other. The server's answers add to them.
 const rowNoun = data.noun.replace(/s$/, "");
+const accountNoun = (graph.noun ?? data.noun).replace(/s$/, "");
 const edgeNoun = graph.directed ? "payment" : "edge";
+const ranksAccounts = graph.noun === data.noun;
 
-const payments = (data.payments ?? []).map(([source, target, amount, time, file, line, id]) => ({
-  source,
-  target,
-  amount,
-  time,
-  file,
-  line,
-  id,
-}));
-const withPayments = (item) => ({...item, payments: (item.payments ?? []).map((i) => payments[i])});
-const patterns = (data.patterns ?? []).map(withPayments);
-const patternOf = new Map(patterns.map((pattern) => [pattern.number, pattern]));
-const alerts = data.alerts.map(withPayments);
-const alertOf = new Map(alerts.map((alert) => [alert.account, alert]));
-for (const alert of alerts) {
-  alert.patterns = (alert.patterns ?? []).map((number) => patternOf.get(number));
-  alert.cells = new Map(data.columns.map((name, i) => [name, alert.cells[i]]));
+/** Accounts are numbered. The outside has two numbers, so that it can stand on both sides. */
+const [fromOutside, toOutside] = [0, 1];
+const ids = [null, null];
+const accountNumbers = new Map();
+const isOutside = (account) => account <= toOutside;
+function accountOf(id) {
+  if (!accountNumbers.has(id)) accountNumbers.set(id, ids.push(id) - 1);
+  return accountNumbers.get(id);
+}
+const nameOf = (account) => (isOutside(account) ? "outside" : visible(ids[account]));
+const nameTag = (account) =>
+  isOutside(account) ? html("i", {class: "muted"}, "outside") : idTag(ids[account]);
+
+const paymentOf = new Map();
+const patternOf = new Map();
+const subjectOf = new Map();
+
+function absorbPayments(part) {
+  const end = (place, outside) => (place < 0 ? outside : accountOf(part.ids[place]));
+  for (const row of part.payments) {
+    const [number, source, target, amount, time, file, line, id, currency, ...cells] = row;
+    if (paymentOf.has(number)) continue;
+    paymentOf.set(number, {
+      number,
+      source: end(source, fromOutside),
+      target: end(target, toOutside),
+      amount,
+      time,
+      file: part.files[file],
+      line: line || null,
+      id,
+      currency: graph.currencies[currency],
+      cells,
+    });
+  }
 }
 
-const distinct = (lists) => [...new Set(lists.flat())];
+/** A subject is an account, a payment or another row. A fuller account of one updates it. */
+function absorbSubject(given) {
+  const key = data.audit ? given.rank : `${given.kind} ${given.payment ?? given.id}`;
+  if (!subjectOf.has(key)) subjectOf.set(key, {payments: [], patterns: [], draft: ""});
+  const subject = subjectOf.get(key);
+  return Object.assign(subject, given, {
+    isRanked: "score" in given,
+    cells: new Map(Object.entries(given.columns ?? {})),
+    account: given.kind === "account" ? accountOf(given.id) : undefined,
+    payment: paymentOf.get(given.payment),
+    payments: given.payments?.map((number) => paymentOf.get(number)) ?? subject.payments,
+    patterns: given.patterns?.map((number) => patternOf.get(number)) ?? subject.patterns,
+  });
+}
+
+/** Takes in the page's own data, or an answer of the server, and returns its subjects. */
+function absorb(part) {
+  absorbPayments(part);
+  for (const pattern of part.patterns) {
+    if (patternOf.has(pattern.number)) continue;
+    const payments = pattern.payments.map((number) => paymentOf.get(number));
+    patternOf.set(pattern.number, {...pattern, payments});
+  }
+  return (part.subjects ?? []).map(absorbSubject);
+}
+
+const alerts = absorb(data);
+const patterns = [...patternOf.values()];
+const alertOf = new Map(
+  alerts.filter(({kind}) => kind === "account").map((alert) => [alert.account, alert]),
+);
+
 const accountsOf = (list) => distinct(list.map((payment) => [payment.source, payment.target]));
-const kindName = (kind) => (kind === "dense" ? "dense block" : visible(kind));
-const patternName = (pattern) => `${capital(kindName(pattern.kind))} ${pattern.number}`;
-
-/** Alerts with their patterns, the main ones first, and the payments of both. */
-function groupOf(members, number) {
-  const shapes = distinct([0, 1].map((i) => members.flatMap((alert) => alert.patterns[i] ?? [])));
-  const listed = distinct([...shapes, ...members].map((item) => item.payments));
-  return {number, members, patterns: shapes, payments: listed};
+function currencyOf(list) {
+  const currencies = distinct(list.map((payment) => payment.currency));
+  return currencies.length > 1 ? "mixed" : currencies[0];
 }
+const kindName = (kind) => (kind === "dense" ? "dense block" : visible(kind));
+const patternName = ({kind, number, nearby}) =>
+  capital(kindName(kind)) + (nearby ? "" : ` ${number}`);
+/** A figure of a pattern that has more payments than it lists is a lower bound. */
+const atLeast = (pattern, words) => (pattern.is_excerpt ? `at least ${words}` : words);
+const nounOf = (subject) =>
+  subject.payment ? edgeNoun : subject.kind === "account" ? accountNoun : rowNoun;
 
+/** The accounts that a subject is about. */
+const coreOf = ({payment, kind, account}) =>
+  payment ? accountsOf([payment]) : kind === "account" ? [account] : [];
+
+/** The patterns of several subjects, the main ones first. */
+const patternsOf = (members) =>
+  distinct([0, 1].map((i) => members.flatMap((member) => member.patterns[i] ?? [])));
+
+/** A store gives a case a name that lasts; its number holds for one run. */
 const cases = [...groupBy(alerts, (alert) => alert.cells.get("case"))]
   .filter(([number]) => typeof number === "number")
-  .map(([number, members]) => groupOf(members, number));
+  .map(([number, members]) => ({
+    number,
+    name: members[0].cells.get("case_id") || `Case ${number}`,
+    members,
+    patterns: patternsOf(members),
+  }));
 for (const group of cases) {
   for (const alert of group.members) alert.case = group;
 }

@@ -1,8 +1,10 @@
-// Verdicts: set here, remembered by the browser, and downloaded for the next run.
+// Verdicts. A server saves each at once; a file leaves them to the browser until a download.
 // In an audit "bad" means that the label is wrong, and "good" that it stays.
-const verdictWords = data.audit ? {bad: "Wrong", good: "Right"} : {bad: "Bad", good: "Good"};
+const verdictWords = data.audit
+  ? {bad: "Wrong", good: "Right"}
+  : {bad: "Bad", good: "Good", ...(live && {escalated: "Escalate"})};
 const earlier = new Map(
-  Object.entries(data.earlier).flatMap(([verdict, ids]) => ids.map((id) => [id, verdict])),
+  Object.entries(data.earlier ?? {}).flatMap(([verdict, some]) => some.map((id) => [id, verdict])),
 );
 
 const labelColumns = data.summary.input.labels ?? [];
@@ -22,22 +24,25 @@ function withStorage(use) {
   }
 }
 
-/** By the alert's rank. */
-const verdicts = new Map(withStorage((storage) => JSON.parse(storage.getItem(storageKey))) ?? []);
+const verdictKey = (subject) => (data.audit ? subject.rank : subject.id);
+const verdicts = new Map(
+  data.verdicts ?? withStorage((storage) => JSON.parse(storage.getItem(storageKey))) ?? [],
+);
 let unsaved = false;
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
+const verdictOf = (subject) => (subject.isRanked ? verdicts.get(verdictKey(subject)) : undefined);
 const verdictOfAccount = (account) =>
-  (data.audit
-    ? ""
-    : (verdicts.get(alertOf.get(account)?.rank) ?? earlier.get(data.ids[account]))) ?? "";
+  (ranksAccounts && !data.audit && (verdicts.get(ids[account]) ?? earlier.get(ids[account]))) || "";
+const isOpen = (subject) => !verdictOf(subject);
+const allHave = (subjects, verdict) => subjects.every((subject) => verdictOf(subject) === verdict);
 
 /** Giving alerts the verdict that they all have takes it back. */
 function toggleVerdict(chosen, verdict) {
-  const undo = chosen.every((alert) => verdicts.get(alert.rank) === verdict);
-  for (const alert of chosen) {
-    if (undo) verdicts.delete(alert.rank);
-    else verdicts.set(alert.rank, verdict);
+  const undo = allHave(chosen, verdict);
+  for (const subject of chosen) {
+    if (undo) verdicts.delete(verdictKey(subject));
+    else verdicts.set(verdictKey(subject), verdict);
   }
   unsaved = !withStorage((storage) => {
     storage.setItem(storageKey, JSON.stringify([...verdicts]));
@@ -46,40 +51,88 @@ function toggleVerdict(chosen, verdict) {
   showVerdicts();
 }
 
-const isPressed = (ranks, verdict) => ranks.every((rank) => verdicts.get(rank) === verdict);
+let isSaving = false;
 
-function verdictButtons(chosen, subject, prefix = "") {
-  const ranks = chosen.map((alert) => alert.rank);
+/**
+ * Sends a verdict, or none, with the note that was written on the `item`: a subject or a case. The
+ * page shows it only when the store has it.
+ */
+async function sendReview(item, verdict) {
+  if (isSaving) return;
+  isSaving = true;
+  const chosen = item.members ?? [item];
+  await attempt(async () => {
+    await request("review", {subjects: chosen.map(referenceTo), verdict, note: item.draft ?? ""});
+    item.draft = "";
+    announce("");
+    if (verdict) chosen.forEach((subject) => verdicts.set(verdictKey(subject), verdict));
+    showVerdicts();
+    await currentView().afterReview(item, Boolean(verdict));
+  }, "Not saved. ");
+  isSaving = false;
+}
+
+const judge = (item, verdict) =>
+  live ? sendReview(item, verdict) : toggleVerdict(item.members ?? [item], verdict);
+
+/** An element that `update` keeps true to the verdicts. */
+function following(element, update) {
+  element.classList.add("follows");
+  element.update = () => update(element);
+  element.update();
+  return element;
+}
+
+function verdictButtons(item, prefix = "") {
+  const press = (verdict) => (event) => {
+    event.stopPropagation();
+    // The second click of a pair would fall on the next alert.
+    if (!live || event.detail < 2) judge(item, verdict);
+  };
   return html(
     "span",
-    {class: "verdict", role: "group", "aria-label": `Verdict on ${subject}`},
+    {class: "verdict", role: "group", "aria-label": `Verdict on ${visible(item.name ?? item.id)}`},
     Object.entries(verdictWords).map(([verdict, word]) =>
-      button(
-        {
-          value: verdict,
-          "data-ranks": ranks.join(),
-          "aria-pressed": isPressed(ranks, verdict),
-          onclick(event) {
-            event.stopPropagation();
-            toggleVerdict(chosen, verdict);
-          },
-        },
-        prefix ? `${prefix} ${word.toLowerCase()}` : word,
+      following(
+        button(
+          {value: verdict, onclick: press(verdict)},
+          prefix && verdict !== "escalated" ? `${prefix} ${word.toLowerCase()}` : word,
+        ),
+        (control) => control.setAttribute("aria-pressed", allHave(item.members ?? [item], verdict)),
       ),
     ),
   );
 }
 
+const statusOf = (subject) =>
+  verdictOf(subject) || subject.verdict || subject.cells.get("alert_status") || "";
+const statusTag = (subject) =>
+  following(html("span", {class: "tag"}), (tag) => {
+    tag.textContent = tag.dataset.status = statusOf(subject);
+  });
+
+function noteBox(item) {
+  const save = button({onclick: () => sendReview(item, "")}, "Save note");
+  const text = html("textarea", {
+    rows: 1,
+    maxlength: 2500,
+    "aria-label": "Note",
+    placeholder: "A note, saved with the verdict or alone",
+    oninput() {
+      item.draft = text.value;
+      save.disabled = !text.value.trim();
+    },
+  });
+  text.value = item.draft ?? "";
+  save.disabled = !text.value.trim();
+  return live && html("div", {class: "notebox"}, text, save);
+}
+
 function showVerdicts() {
-  for (const control of document.querySelectorAll("[data-ranks]")) {
-    const ranks = control.dataset.ranks.split(",").map(Number);
-    control.setAttribute("aria-pressed", isPressed(ranks, control.value));
-  }
-  for (const node of document.querySelectorAll("[data-account]")) {
-    node.dataset.verdict = verdictOfAccount(Number(node.dataset.account));
-  }
+  for (const element of document.querySelectorAll(".follows")) element.update();
+  const judged = alerts.filter(verdictOf).length;
   byId("progress").textContent =
-    `${whole(verdicts.size)} of ${whole(alerts.length)} reviewed` +
+    `${whole(judged)} of ${whole(alerts.length)} reviewed` +
     (data.judged ? `, ${whole(data.judged)} earlier` : "");
 }
 
@@ -93,8 +146,10 @@ function csvCell(value) {
 /** In the shape of a scores file, which tells graphad to take the apostrophes off again. */
 function verdictRows(judged) {
   const rows = new Map([...earlier].map(([id, verdict]) => [id, [id, null, null, verdict]]));
-  for (const {account, score, rank} of judged) {
-    rows.set(data.ids[account], [data.ids[account], score, rank, verdicts.get(rank)]);
+  for (const [id, verdict] of verdicts) {
+    const {score, rank} = judged.find((alert) => alert.id === id) ?? {};
+    if (verdict === "escalated") rows.delete(id);
+    else rows.set(id, [id, score, rank, verdict]);
   }
   return [["id", "score", "rank", "verdict"], ...rows.values()];
 }
@@ -114,35 +169,29 @@ function labelRows(judged) {
   if (labelColumns.length === 1) {
     return [
       ["id", "score", "rank", "verdict", "trusted"],
-      ...judged.map((alert) => [
-        data.ids[alert.account],
-        alert.score,
-        alert.rank,
-        reviewedLabel(alert),
-        1,
-      ]),
+      ...judged.map((alert) => [alert.id, alert.score, alert.rank, reviewedLabel(alert), 1]),
     ];
   }
   const names = labelColumns.map(({column}) => column);
   return [
     ["id", ...names],
     ...judged.map((alert) => [
-      data.ids[alert.account],
+      alert.id,
       ...names.map((name) => (name === alert.cells.get("column") ? reviewedLabel(alert) : "")),
     ]),
   ];
 }
 
 function downloadVerdicts() {
-  const judged = alerts.filter((alert) => verdicts.has(alert.rank));
+  const judged = alerts.filter(verdictOf);
   const rows = data.audit ? labelRows(judged) : verdictRows(judged);
   const text = rows.map((row) => `${row.map(csvCell).join()}\n`).join("");
-  const href = URL.createObjectURL(new Blob([text], {type: "text/csv"}));
-  html("a", {href, download: "verdicts.csv"}).click();
+  saveAs("verdicts.csv", new Blob([text], {type: "text/csv"}));
   unsaved = false;
   const complete = !data.audit && earlier.size === data.judged;
-  byId("hint").textContent = complete
-    ? "Saved as verdicts.csv, with any earlier verdicts. To learn from them, run again with --labels verdicts.csv"
-    : "Saved as verdicts.csv. To use it, run again with --labels verdicts.csv after your other labels.";
-  byId("hint").hidden = false;
+  announce(
+    complete
+      ? "Saved as verdicts.csv, with any earlier verdicts. To learn from them, run again with --labels verdicts.csv"
+      : "Saved as verdicts.csv. To use it, run again with --labels verdicts.csv after your other labels.",
+  );
 }

@@ -1,7 +1,6 @@
 // The summary, and the content of each tab.
 const opener = (...children) => button({class: "link"}, ...children);
 const isShared = (group) => group.members.length > 1;
-const isOpen = (alert) => !verdicts.has(alert.rank);
 
 function overview() {
   const {input} = data.summary;
@@ -9,22 +8,23 @@ function overview() {
   return [
     facts("card tiles", [
       [capital(data.noun), whole(data.rows)],
-      data.graph && [capital(`${edgeNoun}s`), whole(graph.edges)],
+      data.graph && !ranksAccounts && [capital(graph.noun), whole(graph.accounts)],
+      data.graph && data.noun !== `${edgeNoun}s` && [capital(`${edgeNoun}s`), whole(graph.edges)],
       graph.timed
         ? ["Period", duration(graph.last - graph.first)]
         : graph.amounts && ["Total amount", brief(graph.amount)],
       data.ordinary && ["Nodes", whole(input.nodes)],
       data.ordinary && ["Edges", whole(input.edges)],
-      !data.patterns && input.features && ["Features", whole(input.features.length)],
+      !data.notable_by_kind && input.features && ["Features", whole(input.features.length)],
       data.audit &&
         (labelColumns.length === 1
           ? ["Classes", whole(labelColumns[0].classes.length)]
           : ["Label columns", whole(labelColumns.length)]),
-      !data.patterns && data.judged > 0 && ["Already labelled", whole(data.judged)],
+      !data.notable_by_kind && data.judged > 0 && ["Already labelled", whole(data.judged)],
       [data.audit || alerts.length === data.rows ? "Listed" : "Alerts", whole(alerts.length)],
       data.flagged != null && ["Flagged", whole(data.flagged)],
       cases.length > 0 && ["Cases", whole(cases.length)],
-      data.patterns && ["Unusual patterns", whole(patternCount)],
+      data.notable_by_kind && ["Unusual patterns", whole(patternCount)],
     ]),
     scoreDistribution(),
   ];
@@ -34,69 +34,70 @@ function alertsView() {
   const shown = data.audit
     ? ownColumns.filter((name) => ["column", "label", "suggested"].includes(name))
     : [];
+  const isNews = ({cells}) => ["new", "changed", "reopened"].includes(cells.get("alert_status"));
+  const hasStake = graph.amounts && graph.directed && !data.audit;
   return browser({
     noun: data.audit ? "label" : "alert",
     items: alerts,
-    detailOf: alertDetail,
-    judged: (alert) => [alert],
+    screenOf: subjectScreen,
+    isDone: verdictOf,
     filters: new Map([
       ["All", () => true],
       ...(data.flagged ? [["Flagged", (alert) => alert.cells.get("flag")]] : []),
       ["To review", isOpen],
+      ...(alerts.some(isNews) && !alerts.every(isNews) ? [["New or changed", isNews]] : []),
     ]),
+    kindsOf,
+    names: (subject) => [subject.id, subject.cells.get("alert")],
     words: (alert) => [
-      data.ids[alert.account],
       alert.reason,
+      ...kindsOf(alert),
       ...shown.map((name) => alert.cells.get(name)),
-      alert.case && `case ${alert.case.number}`,
+      ...coreOf(alert).map((account) => ids[account]),
+      alert.case?.name,
     ],
+    more: live && (async (text) => (await ask("search", {text})).subjects),
     columns: [
-      {...numberColumn("Rank", (alert) => alert.rank), falling: false},
-      accountColumn(
-        capital(rowNoun),
-        (alert) => alert.account,
-        (account) => opener(nameTag(account)),
-      ),
-      numberColumn("Score", (alert) => alert.score, scoreWords, data.audit ? "roomy" : ""),
-      cases.length > 0 && {
-        ...numberColumn("Case", (alert) => alert.case?.number, figure, "roomy"),
-        falling: false,
-      },
+      rankColumn,
+      {name: capital(rowNoun), value: ({id}) => id, cell: ({id}) => opener(idTag(id))},
+      !hasStake &&
+        numberColumn("Score", (alert) => alert.score, scoreWords, data.audit ? "roomy" : ""),
+      hasStake && numberColumn("At stake", (alert) => alert.stake, brief),
       ...shown.map((name) => ({name: capital(name), value: (alert) => alert.cells.get(name)})),
-      proseColumn("Reason", (alert) => alert.reason),
+      reasonColumn,
       verdictColumn,
     ],
   });
 }
 
 function casesView() {
-  const kinds = (group) =>
-    distinct(group.patterns.map((pattern) => kindName(pattern.kind))).join(", ");
+  const shapes = (group) => group.patterns.map(({kind}) => kindName(kind));
+  const kinds = (group) => distinct([group.members.flatMap(kindsOf), shapes(group)]).join(", ");
+  const leader = (group) => group.members[0].id;
+  const largestStake = (group) => Math.max(...group.members.map(({stake}) => stake));
   return browser({
     noun: "case",
     items: cases,
-    detailOf: caseDetail,
-    judged: (group) => group.members,
+    screenOf: caseScreen,
+    isDone: (group) => !group.members.some(isOpen),
     filters: new Map([
       ...(cases.some(isShared) ? [["Several alerts", isShared]] : []),
       ["All", () => true],
       ["To review", (group) => group.members.some(isOpen)],
     ]),
-    words: (group) => [
-      `case ${group.number}`,
-      kinds(group),
-      ...group.members.map((alert) => data.ids[alert.account]),
-    ],
+    names: (group) => [group.name, group.name.toLowerCase(), ...group.members.map(({id}) => id)],
+    words: kinds,
     columns: [
       {
         name: "Case",
         value: (group) => group.number,
-        cell: (group) => opener(`Case ${group.number}`),
+        cell: (group) => opener(group.name),
       },
       numberColumn("Alerts", (group) => group.members.length),
-      accountColumn("Led by", (group) => group.members[0].account),
+      {name: "Led by", value: leader, cell: (group) => idTag(leader(group))},
       numberColumn("Top score", (group) => group.members[0].score, scoreWords),
-      proseColumn("Patterns", kinds),
+      graph.amounts && numberColumn("At stake", largestStake, brief),
+      proseColumn("Kinds", kinds),
     ],
   });
 }
@@ -106,18 +107,15 @@ function patternsView() {
   const view = browser({
     noun: "pattern",
     items: patterns,
-    detailOf: patternDetail,
+    screenOf: patternScreen,
     filters: new Map(
       kinds.map(([kind, n]) => [
         `${capital(kindName(kind))} (${whole(n)})`,
         (pattern) => pattern.kind === kind,
       ]),
     ),
-    words: (pattern) => [
-      patternName(pattern),
-      `pattern ${pattern.number}`,
-      ...accountsOf(pattern.payments).map((account) => data.ids[account]),
-    ],
+    names: (pattern) => [patternName(pattern), `pattern ${pattern.number}`, `${pattern.number}`],
+    words: (pattern) => accountsOf(pattern.payments).map((account) => ids[account]),
     columns: [
       {
         name: "Pattern",
@@ -132,8 +130,8 @@ function patternsView() {
         (pattern) => pattern.score,
         (score) => score.toFixed(1),
       ),
-      numberColumn(capital(data.noun), (pattern) => pattern.accounts),
-      numberColumn("Alerts", (pattern) => pattern.alerts),
+      numberColumn(capital(`${accountNoun}s`), (pattern) => pattern.accounts),
+      numberColumn("Alerts", (pattern) => alertsIn(pattern).length),
       graph.amounts && numberColumn("Amount", (pattern) => pattern.amount, brief, "roomy"),
       graph.timed &&
         numberColumn("Lasting", (pattern) => pattern.last - pattern.first, duration, "roomy"),
@@ -181,9 +179,9 @@ function graphsView() {
       "div",
       {class: "cards"},
       gallery("Highest scores", alerts.filter((alert) => alert.shape).slice(0, 24), (alert) =>
-        jump("alerts", alert, nameTag(alert.account)),
+        jump("alerts", alert, idTag(alert.id)),
       ),
-      gallery("Lowest scores, for comparison", data.ordinary, (item) => nameTag(item.account)),
+      gallery("Lowest scores, for comparison", data.ordinary, (item) => idTag(item.id)),
     ),
   };
 }
@@ -235,4 +233,20 @@ function runView() {
       ),
     ),
   };
+}
+
+/** The subjects one below the other, to be read or printed. */
+function caseFileView() {
+  const card = (content) =>
+    html("article", {class: "card padded detail"}, content.flat().filter(Boolean));
+  const together = {name: cases.length === 1 ? cases[0].name : "Together", members: alerts};
+  const files = (data.summary.input.files ?? []).map(({path, checksum}) => [
+    visible(fileName(path ?? "")),
+    checksum,
+  ]);
+  return [
+    alerts.length > 1 && card(caseDetail({...together, patterns: patternsOf(alerts)})),
+    ...alerts.map((alert) => card(subjectDetail(alert))),
+    files.length > 0 && card([section("Sources", "with their checksums", facts("facts", files))]),
+  ].filter(Boolean);
 }

@@ -1,0 +1,23 @@
+jobs_sources += files(
+  'casework.cpp',
+  'desk.cpp',
+  'explain.cpp',
+  'follow_money.cpp',
+  'later_activity.cpp',
+  'nearby_patterns.cpp',
+  'review.cpp',
+  'reviewed_scores.cpp',
+  'search.cpp',
+  'trace.cpp',
+)
+
+# Apart, so that httplib.h and its macros reach no other source.
+httplib = dependency('cpp-httplib', include_type: 'system')
+jobs_needs += declare_dependency(
+  link_with: static_library(
+    'loopback',
+    'loopback.cpp',
+    dependencies: [formats, httplib],
+    gnu_symbol_visibility: 'inlineshidden',
+  ),
+)

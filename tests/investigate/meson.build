@@ -1,0 +1,2 @@
+sources = files('trace_test.cpp')
+needs = jobs

@@ -64,6 +64,18 @@ void merge_many_good_classes(Dataset& dataset, Monitor& monitor) {
   }
 }
 
+/// Steps that a configuration lists by itself may lack those that apply rules and lists.
+void require_lists_applied(const Plan& plan, const Dataset& dataset, const std::string& source) {
+  for (const char* option : {"rules", "watch", "only"}) {
+    const auto applies = [&](const PlannedStep& step) {
+      return step.reads(fmt::format("input.{}", option));
+    };
+    if (dataset.find(option) == nullptr || std::ranges::any_of(plan.steps(), applies)) continue;
+    refuse_config(source + "/steps",
+                  fmt::format(R"(no step applies --{}; end the list with {{"include": "ending"}})", option));
+  }
+}
+
 }  // namespace
 
 Job::Job(Request request)
@@ -138,6 +150,7 @@ Job::Steps Job::steps_for(const Dataset& dataset) const {
   if (!configured_ || Presets::includes_default(config_.steps)) {
     presets.append_ending(plan, Json::object());
   }
+  require_lists_applied(plan, dataset, config_.source);
   return {with_settings(plan, &dataset), ending};
 }
 

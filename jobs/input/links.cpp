@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <filesystem>
 
 #include "formats/read/id_rows.hpp"
@@ -115,6 +116,7 @@ void Holdings::read(InputFile& file, const IdTable& accounts, const EdgeList& ed
   if (columns.time >= 0 && rows.layout().mostly(columns.time, is_date)) reading.time_format.clear();
   TimeReader clock(reading);
   std::vector<double> times;
+  std::vector<std::size_t> timed;  // The positions of the pairs that have those times.
   IdTable unknown;
   Index matched = 0;
   rows.for_each([&](std::string_view id, Cells cells, Index line) {
@@ -126,16 +128,15 @@ void Holdings::read(InputFile& file, const IdTable& accounts, const EdgeList& ed
     ++matched;
     if (means_missing(cells[columns.key]))
       return file.tally("keys_missing", "left out a row with no key", line);
-    if (columns.time >= 0) {
+    if (columns.time >= 0 && !means_missing(cells[columns.time])) {
       const auto text = cells[columns.time];
-      const bool blank = means_missing(text);
-      const double when = blank ? no_number : clock.read(text, {std::ssize(times), line});
-      if (!blank && std::isnan(when)) {
-        return file.reject(
-            line, fmt::format("column {} holds {}, which {}", in_quotes(names[columns.time]),
-                              in_quotes(text), clock.fault(text)));
+      const double when = clock.read(text, {std::ssize(times), line});
+      if (std::isnan(when)) {
+        return file.reject(line, fmt::format("column {} holds {}, which {}", in_quotes(names[columns.time]),
+                                             in_quotes(text), clock.fault(text)));
       }
       times.push_back(when);
+      timed.push_back(account.size());
     }
     add(holder, cells[columns.key]);
   });
@@ -155,14 +156,14 @@ void Holdings::read(InputFile& file, const IdTable& accounts, const EdgeList& ed
     file.warn("links_unmatched", fmt::format("left out {} that the input does not have, such as {}",
                                              counted(unknown.size(), "id"), in_quotes(unknown[0])));
   }
-  if (std::ranges::all_of(times, [](double when) { return std::isnan(when); })) return;
+  if (times.empty()) return;
   if (clock.finish(times, names[columns.time], rows.separator(), file) != edges.dated) {
     file.warn("link_times_unused",
               "its times are not used, since only one of it and the payments has dates");
     return;
   }
-  time.resize(account.size() - times.size(), no_number);
-  time.insert(time.end(), times.begin(), times.end());
+  time.resize(account.size(), no_number);
+  for (std::size_t i = 0; i < times.size(); ++i) time[timed[i]] = times[i];
 }
 
 void Holdings::add_column(const CodedColumn& column) {

@@ -131,3 +131,13 @@ def test_an_owner_has_the_mean_number_and_the_worst_label_of_its_accounts():
     assert sizes == {"x": 2.75, "account:x": 9, "y": 8, "z": 7}
     verdicts = {row["id"]: row["verdict"] for row in rows(Path("s.csv"))}
     assert verdicts == {"x": "bad", "account:x": "good", "y": "", "z": ""}
+
+
+def test_a_model_says_which_links_it_needs():
+    run("generate", "bank", "--rows", 5000, "-o", ".")
+    link, owner = ["--link", "device=devices.csv"], ["--owner", "owners.csv"]
+    fitted = run("fit", "payments.csv", *link, *owner, "--model", "m.gad", "-o", "-").stdout
+    scoring = ["score", "payments.csv", "--model", "m.gad", "-o", "-"]
+    assert run(*scoring, *link, *owner).stdout == fitted
+    assert "--link device=FILE" in run(*scoring, *owner, status=2).stderr
+    assert "--owner" in run(*scoring, *link, status=2).stderr

@@ -1,7 +1,8 @@
 """--patterns, the case column and GraphML, read back by other programs."""
 
 import json
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import igraph
@@ -29,19 +30,30 @@ def test_every_cited_line_is_that_payment_and_planted_rings_lead(example):
     assert len(ring) >= 3 and ring <= planted
     scores = rows(Path("scores.csv"))
     members = [row for row in scores if row["id"] in ring]
-    assert all(f"in a cycle of {len(ring)} accounts (pattern 1)" in m["reason"] for m in members)
+    assert all("went round the ring" in member["reason"] for member in members)
     assert len({member["case"] for member in members}) == 1
     sizes = Counter(row["case"] for row in scores[:500])
     assert "" not in sizes and max(sizes.values()) <= 50
+
+
+def test_every_ring_in_a_reason_is_a_listed_cycle(example):
+    outputs = ["--patterns", "patterns.csv", "-o", "scores.csv"]
+    run("detect", example / "payments.csv", "--set", "patterns.limit=1", *outputs)
+    cycles = defaultdict(list)
+    for row in rows(Path("patterns.csv")):
+        if row["kind"] == "cycle":
+            cycles[row["pattern"]].append(row["source"])
+    named = set(re.findall(r"round the ring ((?:\w+ > )+)", Path("scores.csv").read_text()))
+    assert len(named) > 1
+    assert named <= {"".join(f"{name} > " for name in cycle) for cycle in cycles.values()}
 
 
 def test_scoring_with_a_model_finds_the_same_patterns(example):
     payments = example / "payments.csv"
     run("detect", payments, "--patterns", "direct.csv")
     run("fit", payments, "--model", "saved.model")
-    scored = run("score", payments, "--model", "saved.model", "--patterns", "scored.csv")
+    run("score", payments, "--model", "saved.model", "--patterns", "scored.csv")
     assert rows(Path("scored.csv")) == rows(Path("direct.csv")) != []
-    assert "(pattern 1)" in scored.stdout
 
 
 def test_lines_count_blank_and_broken_ones_in_each_file():
@@ -152,3 +164,14 @@ def test_patterns_of_a_derived_graph_are_not_cited_as_payments(example):
     config = {"input": given, "steps": steps, "output": {"patterns": "patterns.csv"}}
     Path("run.json").write_text(json.dumps(config))
     assert "patterns of input.graph" in run("run", "run.json", status=2).stderr
+
+
+def test_lines_are_right_in_a_file_with_cash():
+    run("generate", "bank", "--rows", 5000, "-o", ".")
+    run("detect", "payments.csv", "--patterns", "patterns.csv")
+    payments = dict(enumerate(rows(Path("payments.csv")), 2))
+    cited = rows(Path("patterns.csv"))
+    assert cited
+    for row in cited:
+        payment = payments[int(row["line"])]
+        assert (row["source"], row["transaction"]) == (payment["source"], payment["payment_id"])

@@ -173,3 +173,15 @@ def test_only_keeps_verdicts_and_picks_payments_by_their_accounts():
     assert [(row["id"], row["verdict"]) for row in listed] == [("b", ""), ("w", "bad")]
     payments = detect("pay.csv", "--only", "own.csv", "--rank", "payments")
     assert {row["line"] for row in payments} == {"7", "8"}
+
+
+@pytest.mark.usefixtures("_small")
+def test_a_configuration_cannot_pass_over_a_watch_list():
+    Path("w.csv").write_text("id\nw\n")
+    steps = [{"use": "account_features"}, {"use": "isolation_forest"}]
+    Path("run.json").write_text(json.dumps({"input": {"graph": "pay.csv"}, "steps": steps}))
+    assert "no step applies --watch" in run("run", "run.json", "--watch", "w.csv", status=2).stderr
+    steps.append({"include": "ending"})
+    Path("run.json").write_text(json.dumps({"input": {"graph": "pay.csv"}, "steps": steps}))
+    ranked = rows(run("run", "run.json", "--watch", "w.csv", "-o", "-").stdout)
+    assert {row["id"] for row in ranked if row["rule"]} == {"a", "b", "w"}

@@ -71,8 +71,9 @@ void require_lists_applied(const Plan& plan, const Dataset& dataset, const std::
       return step.reads(fmt::format("input.{}", option));
     };
     if (dataset.find(option) == nullptr || std::ranges::any_of(plan.steps(), applies)) continue;
-    refuse_config(source + "/steps",
-                  fmt::format(R"(no step applies --{}; end the list with {{"include": "ending"}})", option));
+    refuse_config(
+        source + "/steps",
+        fmt::format(R"(no step applies --{}; end the list with {{"include": "ending"}})", option));
   }
 }
 

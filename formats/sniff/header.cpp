@@ -53,6 +53,8 @@ class TopRow {
 
   [[nodiscard]] bool has_known_names() const {
     if (of_edges()) return known_names_ == 2 && (worded_ || unlike_ > 0);
+    if (expected_.content == Expected::Content::list && std::ranges::count(cells_, "id") == 1)
+      return true;
     return known_names_ == 2 || (known_names_ == 1 && (unlike_ > 0 || is_known_name(cells_[0])));
   }
 

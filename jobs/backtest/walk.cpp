@@ -62,6 +62,8 @@ class Walker {
 
   /// `row` is the trial's in the whole input, and `ranked` in the ranking.
   void add(Trial trial, std::int32_t row, const Ranking& ranking, Index ranked) {
+    const auto listed = ranking.scores.optional<std::uint8_t>("listed");
+    if (!listed.empty() && listed[ranked] == 0) return;
     trial.score = ranking.scores.vector("score")[ranked];
     if (labels.label[row] >= 0 || only_bad_) {
       trial.truth = labels.label[row] == labels.positive ? Trial::Truth::bad : Trial::Truth::good;

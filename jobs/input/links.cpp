@@ -98,7 +98,13 @@ KeySource KeySource::of_owner(const std::string& text) {
 bool Holdings::add(std::int32_t holder, std::string_view text) {
   if (means_missing(text)) return false;
   account.push_back(holder);
-  key.push_back(keys.add(text));
+  // Addresses that were pasted from a page have no-break spaces.
+  constexpr std::string_view no_break = "\u00a0";
+  std::string plain(text);
+  for (auto at = plain.find(no_break); at != std::string::npos; at = plain.find(no_break, at)) {
+    plain.replace(at, no_break.size(), " ");
+  }
+  key.push_back(keys.add(plain));
   return true;
 }
 
@@ -132,8 +138,9 @@ void Holdings::read(InputFile& file, const IdTable& accounts, const EdgeList& ed
       const auto text = cells[columns.time];
       const double when = clock.read(text, {std::ssize(times), line});
       if (std::isnan(when)) {
-        return file.reject(line, fmt::format("column {} holds {}, which {}", in_quotes(names[columns.time]),
-                                             in_quotes(text), clock.fault(text)));
+        return file.reject(
+            line, fmt::format("column {} holds {}, which {}", in_quotes(names[columns.time]),
+                              in_quotes(text), clock.fault(text)));
       }
       times.push_back(when);
       timed.push_back(account.size());

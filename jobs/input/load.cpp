@@ -177,11 +177,11 @@ class Loader {
     if (!edges_ && !(options_.rules_path.empty() && options_.watch_path.empty())) {
       throw Error("bad_arguments", "--rules and --watch need a graph of transactions as input");
     }
-    for (auto [path, list] :
-         {std::pair{&options_.watch_path, &watch_}, {&options_.only_path, &only_}}) {
-      if (path->empty()) continue;
-      read(*path, [&, list = list](InputFile& file) { list->emplace(file, ids_, accounts_); });
-    }
+    const auto read_list = [&](const std::string& path, std::optional<IdList>& list) {
+      if (!path.empty()) read(path, [&](InputFile& file) { list.emplace(file, ids_, accounts_); });
+    };
+    read_list(options_.watch_path, watch_);
+    read_list(options_.only_path, only_);
   }
 
   void finish_rules() {

@@ -55,9 +55,8 @@ class RuleReader {
     require_keys(rule,
                  {"name", "where", "window", "aggregate", "direction", "threshold", "description"},
                  place);
-    const auto name = require_text(rule.value("name", Json("")), place + "/name");
-    if (trimmed(name).empty())
-      refuse_config(place, "needs a \"name\", which its alerts will carry");
+    const std::string name(trimmed(require_text(rule.value("name", Json("")), place + "/name")));
+    if (name.empty()) refuse_config(place, "needs a \"name\", which its alerts will carry");
     if (names_.view().find(name) >= 0)
       refuse_config(place + "/name", "an earlier rule has this name; give another");
     const auto tests = require_texts(rule.value("where", Json::array()), place + "/where");

@@ -40,6 +40,7 @@ def _three_pairs(_in_scratch_folder):
         ("--link=device=k.csv", "seen;model;device_id;account 1;m;d1;a ;m;d1;b 3;m;NA;c 3;m;NA;x"),
         ("--link=device=k.csv", '{"id":"a","key":1} {"id":"b","key":1} {"id":"c","key":2}'),
         ("--owner=k.csv", "customer_id,account_id Ann,a Ann,b Bo,c"),
+        ("--owner=k.csv", "owner,id Ann,a Ann,b Bo,c"),
         ("--owner=k.csv", "id,owner a,Ann b,Cy b,Ann c,Bo"),
     ],
 )
@@ -83,6 +84,11 @@ def test_a_mistake_is_refused_with_its_place_and_remedy(flags, text, words):
     write("k.csv", text)
     message = run("detect", "pay.csv", *flags.split(), status=2).stderr
     assert all(word in message for word in words), message
+
+
+def test_a_no_break_space_in_a_key_is_a_space():
+    Path("k.csv").write_text("id,key\na,1 Elm Row\nb,1\u00a0Elm\u00a0Row\n", encoding="utf-8")
+    assert {"a", "b", "x", "y"} in cases("--link", "address=k.csv")
 
 
 def test_ids_that_match_nothing_are_counted():

@@ -185,3 +185,10 @@ def test_a_configuration_cannot_pass_over_a_watch_list():
     Path("run.json").write_text(json.dumps({"input": {"graph": "pay.csv"}, "steps": steps}))
     ranked = rows(run("run", "run.json", "--watch", "w.csv", "-o", "-").stdout)
     assert {row["id"] for row in ranked if row["rule"]} == {"a", "b", "w"}
+
+
+def test_a_backtest_judges_only_the_listed_accounts(bank):
+    labels = ["--labels", bank / "labels.csv", "--label-delay", "60d", "--from", "2025-04-24"]
+    run("backtest", bank / "payments.csv", *labels, "--only", bank / "customers.csv", "-o", "b.csv")
+    judged = {row["id"] for row in rows(Path("b.csv"))}
+    assert judged and judged <= {row["id"] for row in rows(bank / "customers.csv")}

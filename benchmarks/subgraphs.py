@@ -3,6 +3,7 @@
 import argparse
 import csv
 import io
+import json
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -184,6 +185,47 @@ def public(given: argparse.Namespace, targets: Targets) -> None:
     targets.at_least("the preset's mean, less the better peer's", means["preset"] - rival, -0.005)
 
 
+def payments(given: argparse.Namespace, _targets: Targets) -> None:
+    """The accounts' egonets, with labels: what direction adds, beside statistics of shape."""
+    if given.data is None:
+        print("The payments are left out; name their folder with --data.")
+        return
+    one_hop = {"use": "subgraphs", "with": {"hops": 1}}
+    stack = [{"use": "shape_features"}, {"use": "stack", "from": {"labels": "subgraphs"}}]
+
+    def laplacian(**settings: object) -> dict[str, object]:
+        return {"use": "separable_laplacian", "from": {"labels": "subgraphs"}, "with": settings}
+
+    methods: dict[str, Sequence[object]] = {
+        "as published, two hops": [{"use": "subgraphs"}, laplacian()],
+        "one hop, 4 pairs": [one_hop, laplacian(sparsity=4)],
+        "the same, directed": [one_hop, laplacian(sparsity=4, directed=True)],
+        "shape statistics, two hops": [{"use": "subgraphs"}, *stack],
+        "shape statistics, one hop": [one_hop, *stack],
+    }
+    files = [
+        *sorted(given.data.resolve().glob("bank/*/payments.csv.gz")),
+        *sorted(given.data.resolve().glob("transactions/*/graph.csv.gz")),
+    ]
+    print("Average precision:", *(file.parent.name for file in files), "mean", sep=" | ")
+    given.work.mkdir(parents=True, exist_ok=True)
+    for name, steps in methods.items():
+        figures = []
+        for file in files:
+            labels = {"path": str(file.with_name("train.csv"))}
+            config = {
+                "input": {"graph": {"path": str(file)}, "labels": labels},
+                "steps": [*steps, {"use": "suspicion"}, {"use": "member_scores"}],
+            }
+            (given.work / "egonets.json").write_text(json.dumps(config))
+            done = measure([GRAPHAD, "run", given.work / "egonets.json", "--quiet"])
+            scores = {row["id"]: row["score"] for row in csv.DictReader(io.StringIO(done.output))}
+            test = list(csv.DictReader(io.StringIO(file.with_name("test.csv").read_text())))
+            found = [float(scores.get(row["id"]) or 0) for row in test]
+            figures.append(average_precision_score([int(row["label"]) for row in test], found))
+        show_row(name, [*figures, sum(figures) / len(figures)])
+
+
 def growth(given: argparse.Namespace, targets: Targets) -> None:
     for labelled in (True, False):
         runs = []
@@ -198,7 +240,7 @@ def growth(given: argparse.Namespace, targets: Targets) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (planted, public, growth)}
+    parts = {part.__name__: part for part in (planted, public, payments, growth)}
     parser = options(__doc__)
     parser.add_argument("--part", choices=parts, help="run only this")
     given = parser.parse_args()

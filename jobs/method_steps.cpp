@@ -10,12 +10,21 @@ namespace {
 class MethodBuilder {
  public:
   MethodBuilder(const Dataset& dataset, bool audit, const Registry& registry)
-      : registry_(registry), plan_(inputs_in(dataset), 0), task_(audit ? "audit" : "detect") {}
+      : registry_(registry), plan_(inputs_in(dataset), 0), task_(audit ? "audit" : "detect") {
+    const auto* graph = dataset.find("graph");
+    labelled_payments_ =
+        graph != nullptr && graph->graph().directed && dataset.find("labels") != nullptr;
+  }
 
   Json build(const std::string& method) {
     place_ = "--method " + method;
     for (const auto& step : rules_["before"].value(method, Json::array())) append(step);
-    append({{"use", method}});
+    if (const auto& tuned = rules_["on_labelled_payments"];
+        labelled_payments_ && tuned.contains(method)) {
+      for (const auto& step : tuned[method]) append(step);
+    } else {
+      append({{"use", method}});
+    }
     const auto made = plan_.steps().back().type->outputs;
     const auto gives = [&](const char* type) {
       return std::ranges::count(made, type, &PortType::type) > 0;
@@ -68,6 +77,7 @@ class MethodBuilder {
   const Registry& registry_;
   Plan plan_;
   std::string task_;
+  bool labelled_payments_ = false;
   Json rules_ = parse_json(tables::methods, "methods");
   Json steps_ = Json::array();
   std::string place_;

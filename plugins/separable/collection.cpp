@@ -34,7 +34,8 @@ Collection Collection::of(const Arrays& value) {
           value.vector<std::int32_t>("target"),
           value.optional("weight"),
           value.optional<std::int32_t>("node_label"),
-          value.has("rooted") && value.scalar<std::uint8_t>("rooted") != 0};
+          value.has("rooted") && value.scalar<std::uint8_t>("rooted") != 0,
+          value.optional<std::uint8_t>("direction", value.matrix<std::int32_t>("source").rows)};
 }
 
 Csr Collection::graph(Index row) const {
@@ -43,6 +44,23 @@ Csr Collection::graph(Index row) const {
   };
   return csr_of(
       {.nodes = nodes(row), .source = own(source), .target = own(target), .weight = own(weight)});
+}
+
+Csr Collection::directed_graph(Index row) const {
+  std::vector<std::int32_t> from;
+  std::vector<std::int32_t> to;
+  std::vector<double> amount;
+  const auto add = [&](std::int32_t payer, std::int32_t payee, Index edge) {
+    from.push_back(payer);
+    to.push_back(payee);
+    amount.push_back(weight.empty() ? 1 : weight[edge]);
+  };
+  for (Index edge = edge_start[row]; edge < edge_start[row + 1]; ++edge) {
+    const int ways = direction.empty() ? to_target | to_source : direction[edge];
+    if ((ways & to_target) != 0) add(source[edge], target[edge], edge);
+    if ((ways & to_source) != 0) add(target[edge], source[edge], edge);
+  }
+  return csr_of({nodes(row), true, from, to, amount}, Direction::out);
 }
 
 std::span<const std::int32_t> Collection::kinds(Index row) const {
@@ -82,6 +100,24 @@ void put_pieces(WritableArrays& value, std::span<const Pieces> parts, bool with_
   put_joined(value, "source", parts, &Pieces::source);
   put_joined(value, "target", parts, &Pieces::target);
   if (with_weights) put_joined(value, "weight", parts, &Pieces::weight);
+}
+
+void put_directions(WritableArrays& value, const GraphView& graph, const Workers& workers) {
+  const Csr paid = csr_of({graph.nodes, true, graph.source, graph.target}, Direction::out, workers);
+  const auto collection = Collection::of(value);
+  const auto member = value.vector<std::int32_t>("member");
+  const auto direction = value.add_vector<std::uint8_t>("direction", std::ssize(collection.source));
+  workers.for_blocks(collection.size(), 1024, [&](Block block) {
+    for (Index row = block.begin; row < block.end; ++row) {
+      const auto own = member.subspan(collection.node_start[row]);
+      for (Index edge = collection.edge_start[row]; edge < collection.edge_start[row + 1]; ++edge) {
+        const auto source = own[collection.source[edge]];
+        const auto target = own[collection.target[edge]];
+        if (paid.find(source, target) >= 0) direction[edge] |= to_target;
+        if (paid.find(target, source) >= 0) direction[edge] |= to_source;
+      }
+    }
+  });
 }
 
 Csr induced(const Csr& graph, std::span<const std::int32_t> members) {

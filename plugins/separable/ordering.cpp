@@ -91,4 +91,13 @@ void SignalForm::write(const Csr& graph, Index size, std::span<double> signal) c
   lanes::normalise(signal.data(), size * size);
 }
 
+void SignalForm::write(const Collection& collection, Index row, Index size,
+                       std::span<double> signal) const {
+  const Csr graph = collection.graph(row);
+  if (!directed) return write(graph, size, signal);
+  write_laplacian(collection.directed_graph(row), first_nodes(graph, order, size, rooted), weighted,
+                  {signal.data(), size, size});
+  lanes::normalise(signal.data(), size * size);
+}
+
 }  // namespace graphad::separable

@@ -1,7 +1,7 @@
 // A graph as a matrix that hardly depends on how its nodes were numbered.
 #pragma once
 
-#include "graph/csr.hpp"
+#include "plugins/separable/collection.hpp"
 
 namespace graphad::separable {
 
@@ -30,9 +30,12 @@ struct SignalForm {
   NodeOrder order = NodeOrder::attachment;
   bool weighted = false;
   bool rooted = false;
+  bool directed = false;  ///< A row has only the edges that leave its node.
 
   /// The ordered Laplacian, cut or padded to size x size, at unit length. `signal` comes zeroed.
   void write(const Csr& graph, Index size, std::span<double> signal) const;
+  /// The same for a subgraph, which alone can be directed.
+  void write(const Collection& collection, Index row, Index size, std::span<double> signal) const;
 };
 
 }  // namespace graphad::separable

@@ -11,10 +11,12 @@
 namespace graphad::separable {
 namespace {
 
+/// Asks the model whether patterns were planted, for those have no direction.
 SignalForm signal_form(const Call& call, const Collection& collection) {
   const Texts orders{"attachment", "breadth_first", "degree", "given"};
   const SignalForm form{NodeOrder(orders.view().find(call.text("order"))), call.flag("weighted"),
-                        collection.rooted};
+                        collection.rooted,
+                        call.flag("directed") && call.model().scalar<std::uint8_t>("planted") == 0};
   if (form.weighted && std::ranges::any_of(collection.weight, [](double w) { return w < 0; })) {
     throw Error(
         "negative_weight",
@@ -41,8 +43,7 @@ Index fingerprint(std::span<const double> signal) {
 }
 
 /// Fills the model, and the fold of each row whose label it has seen.
-void learn_buckets(const Call& call, const Collection& collection, const SignalForm& form,
-                   std::span<std::int32_t> fold) {
+void learn_buckets(const Call& call, const Collection& collection, std::span<std::int32_t> fold) {
   const Texts unnamed{"normal", "anomalous"};
   const auto labels = call.has("labels") ? call.input("labels").labels()
                                          : LabelsView{.classes = unnamed, .positive = 1};
@@ -52,6 +53,7 @@ void learn_buckets(const Call& call, const Collection& collection, const SignalF
   model.put_scalar("positive", labels.positive);
   model.put_scalar<std::uint8_t>("planted", planted ? 1 : 0);
   model.put_vector("group_class", class_of);
+  const auto form = signal_form(call, collection);
 
   auto ranges =
       size_ranges(collection, group, planted ? 1 : std::ssize(class_of), call.integer("max_nodes"));
@@ -121,7 +123,7 @@ class LaplacianClassifier {
         Matrix signals(std::ssize(own), size * size);
         std::vector<std::int32_t> folds;
         for (Index k = 0; k < signals.rows; ++k) {
-          form.write(collection.graph(own[k]), size, signals.row(k));
+          form.write(collection, own[k], size, signals.row(k));
           const auto seen = planted_ ? seen_[b].find(fingerprint(signals.row(k))) : seen_[b].end();
           folds.push_back(seen == seen_[b].end() ? fold[own[k]] : seen->second);
         }
@@ -151,7 +153,7 @@ class LaplacianClassifier {
       const auto taught =
           group_class_[group] == positive_ ? "the bad ones" : fmt::format("class {}", name);
       phrases.push_back("shaped like " + (planted_ ? fmt::format("a {}", name) : taught) +
-                        ": that leaves {value:percent} of its Laplacian unexplained (otherwise: "
+                        ": that leaves {value:percent} of its shape unexplained (otherwise: "
                         "{typical:percent})");
     }
     why_ = add_contributions(output, evidence_.rows, causes, phrases, 1);
@@ -205,11 +207,10 @@ void note_buckets(const Call& call, const Collection& collection, std::span<cons
 void run_separable_laplacian(const Call& call) {
   const auto input = call.input("subgraphs");
   const auto collection = Collection::of(input);
-  const auto form = signal_form(call, collection);
   std::vector<std::int32_t> fold(collection.size(), -1);
-  if (call.learning()) learn_buckets(call, collection, form, fold);
+  if (call.learning()) learn_buckets(call, collection, fold);
   const LaplacianClassifier classifier(call.model(), call.output("evidence"), collection.size());
-  classifier.classify(collection, form, fold, workers_of(call));
+  classifier.classify(collection, signal_form(call, collection), fold, workers_of(call));
   note_buckets(call, collection, classifier.buckets());
 }
 

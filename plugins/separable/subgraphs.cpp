@@ -30,6 +30,7 @@ void run_subgraphs(const Call& call) {
                     : communities(graph, max_nodes, workers),
              !input.graph().weight.empty());
   output.put_scalar<std::uint8_t>("rooted", rooted ? 1 : 0);
+  if (input.graph().directed) put_directions(output, input.graph(), workers);
 
   const auto collection = Collection::of(output);
   const auto member = output.vector<std::int32_t>("member");

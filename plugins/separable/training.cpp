@@ -20,14 +20,14 @@ void absorb(SizeRange& range, const SizeRange& larger) {
   }
 }
 
-void add_example(Examples& examples, const SignalForm& form, const Csr& graph, Index group,
-                 Index fold) {
+/// Returns its signal, zeroed.
+std::span<double> add_example(Examples& examples, Index group, Index fold) {
   auto& signals = examples.signals;
   signals.columns = examples.size * examples.size;
   signals.values.resize(++signals.rows * signals.columns);
-  form.write(graph, examples.size, signals.row(signals.rows - 1));
   examples.group.push_back(std::int32_t(group));
   examples.fold.push_back(std::int32_t(fold));
+  return signals.row(signals.rows - 1);
 }
 
 /// A pattern on a fifth to a half of the nodes. In an egonet it passes through the centre, and a
@@ -80,8 +80,8 @@ Training labelled_training(const Collection& collection, const SignalForm& form,
     const auto& rows = range.rows[group];
     training.examples.prior.push_back(double(rows.size()));
     for (const auto pick : Random(seed, group).sample(std::ssize(rows), most)) {
-      add_example(training.examples, form, collection.graph(rows[pick]), group,
-                  std::ssize(training.rows) % fold_count);
+      form.write(collection, rows[pick], range.size,
+                 add_example(training.examples, group, std::ssize(training.rows) % fold_count));
       training.rows.push_back(rows[pick]);
     }
   }
@@ -99,8 +99,10 @@ Training planted_training(const Collection& collection, const SignalForm& form,
     const auto whole = collection.graph(training.rows[k]);
     const auto graph = induced(whole, first_nodes(whole, form.order, range.size, form.rooted));
     const Index fold = examples.fold[k];
-    add_example(examples, form, with_pattern(graph, Plant::ring, form.rooted, random), 1, fold);
-    add_example(examples, form, with_pattern(graph, Plant::clique, form.rooted, random), 2, fold);
+    form.write(with_pattern(graph, Plant::ring, form.rooted, random), range.size,
+               add_example(examples, 1, fold));
+    form.write(with_pattern(graph, Plant::clique, form.rooted, random), range.size,
+               add_example(examples, 2, fold));
   }
   return training;
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "plugins/separable/ordering.hpp"
 #include "tests/separable/collections.hpp"
 
 namespace graphad::separable {
@@ -21,6 +22,20 @@ Members members_of(const Value& subgraphs, Index row) {
 Value bow_tie() {
   return testing::graph_of(testing::numbered_rows(7),
                            {{0, 1}, {1, 2}, {2, 0}, {2, 3}, {3, 4}, {4, 5}, {5, 3}, {6, 6}});
+}
+
+TEST_CASE("a piece of a directed graph knows who paid whom, and its Laplacian shows it") {
+  auto graph = testing::graph_of(testing::numbered_rows(3), {{1, 0}, {0, 2}, {2, 0}, {1, 0}});
+  graph.put_scalar<std::uint8_t>("directed", 1);
+  const auto value = testing::run("subgraphs", {{"graph", graph}})["subgraphs"];
+  REQUIRE(std::ranges::equal(value.vector<std::int32_t>("member").first(3), std::array{0, 1, 2}));
+  std::vector<double> signal(9);
+  SignalForm{.order = NodeOrder::given, .directed = true}.write(Collection::of(value), 0, 3,
+                                                                signal);
+  const std::array laplacian{1, 0, -1, -1, 1, 0, -1, 0, 1};
+  for (std::size_t k = 0; k < signal.size(); ++k) {
+    CHECK(signal[k] == doctest::Approx(laplacian[k] / std::sqrt(6)));
+  }
 }
 
 TEST_CASE("an egonet holds the nodes within reach and every edge among them") {

@@ -101,7 +101,9 @@ def test_laplacians_of_egonets_find_the_accounts_in_cliques(labelled):
 
 def test_on_payments_the_laplacian_tells_a_fan_in_from_a_fan_out():
     spokes = [(f"hub{k}", f"s{k}_{j}", k % 2) for k in range(60) for j in range(5 + k // 2 % 3)]
-    lines = (f"{spoke},{hub},9.5\n" if bad else f"{hub},{spoke},9.5\n" for hub, spoke, bad in spokes)
+    lines = (
+        f"{spoke},{hub},9.5\n" if bad else f"{hub},{spoke},9.5\n" for hub, spoke, bad in spokes
+    )
     Path("payments.csv").write_text("payer,payee,amount\n" + "".join(lines))
     Path("cases.csv").write_text("id,label\n" + "".join(f"hub{k},{k % 2}\n" for k in range(40)))
     done = run("detect", "payments.csv", "--labels", "cases.csv", "--method", "separable_laplacian")

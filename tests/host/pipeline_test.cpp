@@ -40,9 +40,20 @@ void run_add(const Call& call) {
   }
 }
 
+constexpr const char* put_manifest = R"({
+  "name": "put", "version": "1", "summary": "Puts a score whose struct has the given size.",
+  "inputs": {"features": {"type": "features"}}, "outputs": {"scores": {"type": "scores"}},
+  "parameters": {"size": {"type": "integer", "default": 0, "description": "In bytes."}}})";
+
+void run_put(const Call& call) {
+  const double score = 2.5;
+  call.output("scores").put_array(
+      "score", {std::size_t(call.integer("size")), GRAPHAD_F64, 1, 1, &score, nullptr});
+}
+
 Plan plan_from(const std::string& steps) {
-  static const detail::Module entry{
-      std::array{step<run_centre>(centre_manifest), step<run_add>(add_manifest)}};
+  static const detail::Module entry{std::array{
+      step<run_centre>(centre_manifest), step<run_add>(add_manifest), step<run_put>(put_manifest)}};
   Registry registry;
   registry.add_module(&entry.module, "arithmetic");
   Plan plan({{"input.features", "features"}}, 0);
@@ -109,6 +120,20 @@ TEST_CASE("a plan that cannot run is refused before it starts") {
             .find("could read centre.scores or b.scores") != std::string::npos);
   CHECK(plan_fault(R"([{"use": "add", "from": {"scores": "input"}}])").starts_with("wrong_type"));
   CHECK(plan_fault(R"([{"use": "./mine.so"}])").starts_with("library_in_configuration"));
+}
+
+TEST_CASE("the host reads as much of an array's struct as its size says") {
+  const auto score_with = [](std::size_t size) {
+    const auto plan =
+        plan_from(R"([{"use": "put", "with": {"size": )" + std::to_string(size) + "}}]");
+    return run_on(plan, {1}, {.keep = {"put.scores"}}).values.at("put.scores").scalar("score");
+  };
+  for (const auto size : {sizeof(graphad_array), sizeof(graphad_array) + 16, std::size_t{0}}) {
+    CHECK(score_with(size) == 2.5);
+  }
+  CHECK(testing::error_of([&] {
+          score_with(offsetof(graphad_array, data));
+        }).starts_with("cannot_store"));
 }
 
 TEST_CASE("a cancelled run stops") {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cstddef>
+#include <cstring>
+
 #include "host/elements.hpp"
 #include "host/json.hpp"
 #include "support/random.hpp"
@@ -28,6 +31,19 @@ Value parameters_as_arrays(const Step& step) {
     }
   }
   return arrays;
+}
+
+/// Reads no more than the plugin says it has; what it lacks stays null. Release 0.1 took a size of
+/// 0 for its own struct, which ends with `offsets`.
+graphad_array array_from_plugin(const graphad_array& given) {
+  constexpr auto first_size = offsetof(graphad_array, offsets) + sizeof(const std::int64_t*);
+  graphad_array whole{};
+  std::memcpy(&whole, &given, std::min(given.size == 0 ? first_size : given.size, sizeof(whole)));
+  whole.size = sizeof(whole);
+  const bool cells = whole.rows > 0 && whole.columns > 0;
+  const void* needed = whole.type == GRAPHAD_TEXT ? whole.offsets : whole.data;
+  if (cells && needed == nullptr) throw Error("bad_array", "an array has no cells");
+  return whole;
 }
 
 std::uint64_t own_seed(const Step& step) {
@@ -122,10 +138,11 @@ void CallFrame::connect_values() {
            const graphad_array* given) -> std::int32_t {
     if (held == nullptr || !held->writable) return GRAPHAD_FAILED;
     return status_of([&] {
+      const graphad_array whole = array_from_plugin(*given);
       for (const auto& source : of(call).inputs_) {
-        if (held->value.share(key, *given, source.value)) return;
+        if (held->value.share(key, whole, source.value)) return;
       }
-      held->value.put_array(key, *given);
+      held->value.put_array(key, whole);
     });
   };
 }

@@ -79,7 +79,8 @@ def unlabelled(data: Path, _work: Path, targets: Targets) -> None:
 
     def scores_on(folder: Path, seed: int) -> Scores:
         table = folder / "table.csv.gz"
-        runs = {"the table preset": []} | {method: ["--method", method] for method in bounds}
+        runs = {method: ["--method", method] for method in bounds}
+        runs["the table preset"] = []
         if seed == 0:
             runs["atom_diagnostics"] = ["--method", "atom_diagnostics"]
             for method in bounds:

@@ -201,12 +201,13 @@ def payments(given: argparse.Namespace, _targets: Targets) -> None:
         "one hop, 4 pairs": [one_hop, laplacian(sparsity=4)],
         "the same, directed": [one_hop, laplacian(sparsity=4, directed=True)],
         "shape statistics, two hops": [{"use": "subgraphs"}, *stack],
-        "shape statistics, one hop": [one_hop, *stack],
     }
     files = [
         *sorted(given.data.resolve().glob("bank/*/payments.csv.gz")),
         *sorted(given.data.resolve().glob("transactions/*/graph.csv.gz")),
     ]
+    # That set was crawled outward from its labelled accounts, so their egonets are unlike the rest.
+    files = [file for file in files if file.parent.name != "eth_phish"]
     print("Average precision:", *(file.parent.name for file in files), "mean", sep=" | ")
     given.work.mkdir(parents=True, exist_ok=True)
     for name, steps in methods.items():

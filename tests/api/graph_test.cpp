@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <functional>
 #include <future>
 #include <graphad/graph.hpp>
 #include <random>

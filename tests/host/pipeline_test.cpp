@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <cstddef>
 #include <graphad/plugin.hpp>
 #include <numeric>
 

@@ -1,5 +1,7 @@
 #include "jobs/backtest/earlier.hpp"
 
+#include <array>
+
 #include "formats/read/graph_value.hpp"
 #include "graph/payments_view.hpp"
 

@@ -1,5 +1,6 @@
 #include "jobs/backtest/measures.hpp"
 
+#include <array>
 #include <cmath>
 #include <numeric>
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <optional>
 #include <set>
 
 #include "jobs/backtest/earlier.hpp"

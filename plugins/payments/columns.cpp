@@ -162,8 +162,8 @@ std::span<const double> Batch::as_numbers(const PaymentsView::Column& column) {
   for (Index i = 0; i < size(); ++i) {
     if (column.codes[i] < 0) continue;
     const auto text = column.categories[column.codes[i]];
-    const auto* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, numbers[i]).ptr != end) numbers[i] = NAN;
+    const auto read = std::from_chars(text.data(), text.data() + text.size(), numbers[i]);
+    if (read.ptr != text.data() + text.size()) numbers[i] = NAN;
   }
   return numbers;
 }

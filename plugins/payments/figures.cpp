@@ -6,7 +6,7 @@ namespace graphad::payments {
 namespace {
 
 constexpr Index payments_in_block = 2048;
-constexpr Index prefetch_distance = 8;
+constexpr std::array prefetch_distances{std::pair{Ahead::far, 6}, std::pair{Ahead::near, 3}};
 
 template <class Figures>
 void put_figures(std::span<float> row, Index place, const Figures& figures) {
@@ -78,8 +78,9 @@ void Input::look_ahead(const Call& call, const Layout& layout) {
   std::vector<float> row(later_width_);
   for (Index position = batch.size() - 1; position >= 0; --position) {
     if (position % payments_in_block == 0) call.progress();
-    if (position >= prefetch_distance) {
-      history.prefetch(batch[order[position - prefetch_distance]].reversed());
+    for (const auto& [ahead, distance] : prefetch_distances) {
+      if (position >= distance)
+        history.prefetch(batch[order[position - distance]].reversed(), ahead);
     }
     const Index i = order[position];
     const auto payment = batch[i].reversed();
@@ -194,7 +195,9 @@ void FigureState::make_row(const Batch& batch, Index i, const Payment& payment,
 
 void FigureState::pass(const Call& call, const Input& input, Unlabelled unlabelled,
                        const std::function<void(const FigureBlock&)>& visit) {
-  const auto& [batch, labels, order] = std::tie(input.batch, input.labels, input.order);
+  const auto& batch = input.batch;
+  const auto& labels = input.labels;
+  const auto& order = input.order;
   if (layout_.keys != Layout::absent) keys_.add(call.inputs("links"));
   const bool takes_labels = layout_.labels != Layout::absent;
   const bool awaits = takes_labels && unlabelled == Unlabelled::awaited;
@@ -214,8 +217,11 @@ void FigureState::pass(const Call& call, const Input& input, Unlabelled unlabell
     rows_.resize(count * layout_.width);
     const MatrixView rows{rows_.data(), count, layout_.width};
     for (Index position = first; position < first + count; ++position) {
-      if (position + prefetch_distance < batch.size()) {
-        history_.prefetch(batch[order[position + prefetch_distance]]);
+      for (const auto& [ahead, distance] : prefetch_distances) {
+        if (position + distance >= batch.size()) continue;
+        const auto coming = batch[order[position + distance]];
+        history_.prefetch(coming, ahead);
+        if (takes_labels) labels_.prefetch(coming, ahead);
       }
       take_late_labels(position);
       const Index i = order[position];

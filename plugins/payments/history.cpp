@@ -137,11 +137,11 @@ void History::hand_on_upstream(const Account& payer, Account& payee) {
   payee.upstream = merged;
 }
 
-void History::prefetch(const Payment& payment) const {
-  accounts_.prefetch(payment.payer);
-  accounts_.prefetch(payment.payee);
-  pairs_.prefetch(key_of(payment.payer, payment.payee));
-  pairs_.prefetch(key_of(payment.payee, payment.payer));
+void History::prefetch(const Payment& payment, Ahead ahead) const {
+  accounts_.prefetch(payment.payer, ahead);
+  accounts_.prefetch(payment.payee, ahead);
+  pairs_.prefetch(key_of(payment.payer, payment.payee), ahead);
+  pairs_.prefetch(key_of(payment.payee, payment.payer), ahead);
 }
 
 History::Reading History::next(const Payment& payment) {

@@ -58,7 +58,7 @@ class History {
   };
   /// Reads the state, and then updates it. Times must not fall.
   Reading next(const Payment& payment);
-  void prefetch(const Payment& payment) const;
+  void prefetch(const Payment& payment, Ahead ahead) const;
 
   void save(WritableArrays& model) const;
   void restore(const Arrays& model);

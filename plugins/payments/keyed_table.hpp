@@ -8,6 +8,8 @@
 
 namespace graphad::payments {
 
+enum class Ahead : std::uint8_t { far, near };
+
 /// A hash table that forgets. An entry has a `key` and the time when it was `last` used; it has no
 /// padding, and any bytes are safe in it, as they may come from a model file.
 ///
@@ -38,7 +40,16 @@ class KeyedTable {
     return entry;
   }
 
-  void prefetch(Key key) const { __builtin_prefetch(&slots_[home_of(key)]); }
+  /// A lookup misses the cache twice. So its slot is fetched well ahead, and then its entry.
+  void prefetch(Key key, Ahead ahead) const {
+    asm volatile("");  // Or g++ takes this for a function with no effect, and drops its calls.
+    const Slot& slot = slots_[home_of(key)];
+    if (ahead == Ahead::far) return __builtin_prefetch(&slot);
+    if (slot == 0 || (slot ^ key) > index_bits) return;
+    const auto* bytes = reinterpret_cast<const char*>(&at(index_in(slot)));
+    for (std::size_t line = 0; line < sizeof(Entry); line += 64) __builtin_prefetch(bytes + line);
+    __builtin_prefetch(bytes + sizeof(Entry) - 1);
+  }
 
   /// Forgets what was last used before `time`, which must not fall. Amortised constant time.
   void forget_before(double time) {

@@ -76,6 +76,14 @@ LabelFigures LabelHistory::next(const Payment& payment, std::span<float> categor
           read(paid_to(payment.payee)), read(key_of(payment.payer, payment.payee)).bad};
 }
 
+void LabelHistory::prefetch(const Payment& payment, Ahead ahead) const {
+  for (const Key end : {payment.payer, payment.payee}) {
+    records_.prefetch(paid_by(end), ahead);
+    records_.prefetch(paid_to(end), ahead);
+  }
+  records_.prefetch(key_of(payment.payer, payment.payee), ahead);
+}
+
 void LabelHistory::expect(const Payment& payment, bool bad, double arrival) {
   expected_.push_back({arrival, 2 * turns_++ + std::uint64_t(bad), payment});
   std::ranges::push_heap(expected_, &Expected::is_after);

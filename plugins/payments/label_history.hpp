@@ -30,6 +30,8 @@ class LabelHistory {
   /// `category_shares` with the share of bad payments in each of its categories.
   LabelFigures next(const Payment& payment, std::span<float> category_shares);
 
+  void prefetch(const Payment& payment, Ahead ahead) const;
+
   /// The label will count for payments from `arrival` on.
   void expect(const Payment& payment, bool bad, double arrival);
   /// Keeps a payment for as long as an idle account, in case its label comes.

@@ -135,6 +135,7 @@ TEST_CASE("known bad payments alone lead to others like them") {
   const auto scores = scores_in(
       run("payment_risk", inputs_of(known, true), {.with = R"({"trees": 15, "hindsight": true})"}));
   std::vector<std::uint8_t> to_a3;
+  to_a3.reserve(ledger.size());
   for (const auto& paid : ledger) to_a3.push_back(std::uint8_t(paid.payee == "a3"));
   CHECK(roc_auc(scores, to_a3) > 0.9);
 }

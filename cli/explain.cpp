@@ -163,8 +163,8 @@ void show_explanation(const Invocation& invocation, const Result& result) {
   using Cells = std::vector<std::string>;
 
   print_heading(found);
-  print_list(list("peers").empty() ? "Against all others" : "Against its peers", list("views"),
-             {"view", "higher than", "figure"}, [](const Json& view) {
+  print_list("Against what is typical", list("views"), {"view", "higher than", "figure"},
+             [](const Json& view) {
                return Cells{view["name"], fmt::format("{:.1f}%", 100 * view["above"].get<double>()),
                             view["words"]};
              });

@@ -1,6 +1,7 @@
 #include "formats/report/connections.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "graph/patterns_view.hpp"
 #include "host/elements.hpp"

@@ -1,6 +1,7 @@
 #include "formats/report/page_data.hpp"
 
 #include <numeric>
+#include <tuple>
 
 #include "formats/read/edge_origins.hpp"
 #include "formats/report/curves.hpp"

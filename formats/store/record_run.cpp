@@ -75,22 +75,27 @@ class Recorder {
     for (const auto& entry : alerts_)
       case_sizes[entry.second.case_number] += Index(!entry.second.is_closed());
     std::map<double, Index> group_sizes;
-    std::map<std::pair<Index, double>, Index> shared;
+    // Of the shared alerts, first those that were at the head of the last run too, and then all.
+    using Overlap = std::pair<Index, Index>;
+    std::map<std::pair<Index, double>, Overlap> shared;
     for (const auto& [id, group] : run_.alerting) {
       if (std::isnan(group)) continue;
       ++group_sizes[group];
       const auto stored = alerts_.find(id);
-      if (stored != alerts_.end() && stored->second.case_number > 0)
-        ++shared[{stored->second.case_number, group}];
+      if (stored == alerts_.end() || stored->second.case_number == 0) continue;
+      auto& overlap = shared[{stored->second.case_number, group}];
+      overlap.first += Index(stored->second.latest.rank <= double(run_.alerting.size()));
+      ++overlap.second;
     }
-    std::vector<std::pair<std::pair<Index, double>, Index>> overlaps(shared.begin(), shared.end());
+    std::vector<std::pair<std::pair<Index, double>, Overlap>> overlaps(shared.begin(),
+                                                                       shared.end());
     std::ranges::stable_sort(overlaps, std::greater{}, [](auto& entry) { return entry.second; });
 
     std::map<double, Index> cases;
     std::set<Index> taken;
-    for (const auto& [pair, count] : overlaps) {
+    for (const auto& [pair, overlap] : overlaps) {
       const auto [stored, group] = pair;
-      if (2 * count < std::min(case_sizes[stored], group_sizes[group])) continue;
+      if (2 * overlap.second < std::min(case_sizes[stored], group_sizes[group])) continue;
       if (!cases.contains(group) && taken.insert(stored).second) cases[group] = stored;
     }
     for (const auto& entry : group_sizes) {

@@ -1,5 +1,6 @@
 // The command `serve`: what the page may ask, and the answers.
 #include <mutex>
+#include <tuple>
 
 #include "formats/read/text.hpp"
 #include "formats/report/page_data.hpp"

@@ -88,3 +88,13 @@ def test_an_unknown_account_is_refused_and_no_page_is_left(small_bank):
     done = run("explain", *small_bank, "--account", "mul", "--report", "page.html", status=2)
     assert 'did you mean "mule"' in done.stderr
     assert not Path("page.html").exists()
+
+
+def test_in_a_large_input_patterns_are_sought_around_the_account():
+    lines = ["source,target,amount,step", ",r0,9000,1"]
+    lines += [f"c{i % 300},shop{i % 7},{5 + i % 40},{i // 1000}" for i in range(101_000)]
+    lines += [f"r{i},r{(i + 1) % 4},{8000 - 10 * i},{50 + i}" for i in range(4)]
+    Path("large.csv").write_text("\n".join(lines))
+    found = explain("large.csv", "--account", "r2")["patterns"]
+    (ring,) = [pattern for pattern in found if pattern["kind"] == "cycle"]
+    assert (ring["accounts"], ring["first"], ring["last"], ring["nearby"]) == (4, 50, 53, True)

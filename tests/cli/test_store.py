@@ -41,6 +41,19 @@ def ring():
     return command
 
 
+def cases_that_stay(yesterday, queue):
+    """The ids, then and now, of each case whose shared members are most of it on both days."""
+    sizes_then = Counter(row["case_id"] for row in yesterday.values())
+    sizes_now = Counter(row["case_id"] for row in queue)
+    staying = [row for row in queue if row["id"] in yesterday]
+    shared = Counter((yesterday[row["id"]]["case_id"], row["case_id"]) for row in staying)
+    return [
+        (then, now)
+        for (then, now), count in shared.items()
+        if 2 * count > max(sizes_then[then], sizes_now[now])
+    ]
+
+
 def test_seven_days():
     run("generate", "transactions", "--rows", 8000, "-o", ".")
     header, *lines = Path("payments.csv").read_text().splitlines()
@@ -74,8 +87,7 @@ def test_seven_days():
             del closed[wild]
         assert {name: row["verdict"] for name, row in today.items() if row["verdict"]} == closed
         assert {today[name]["alert_status"] for name in closed} <= {"closed"}
-        staying = [row for row in queue if row["id"] in yesterday]
-        kept_cases += [row["case_id"] == yesterday[row["id"]]["case_id"] for row in staying]
+        kept_cases += cases_that_stay(yesterday, queue)
         yesterday = by_id(queue)
 
         innocent = [row for row in queue if row["id"] not in bad and row["id"] != wild]
@@ -84,7 +96,7 @@ def test_seven_days():
             review(row["alert"], closed[row["id"]], "--reviewer", "Ann", "--note", f"day {day}")
 
     assert len(set(names.values())) == len(names)
-    assert len(kept_cases) > 200 and sum(kept_cases) >= 0.9 * len(kept_cases)
+    assert len(kept_cases) > 100 and all(before == after for before, after in kept_cases)
     log = alerts("--log")
     events = Counter(event["event"] for event in log)
     assert (events["raised"], events["verdict"], events["reopened"]) == (len(names), 35, 1)

@@ -112,7 +112,7 @@ function viewTable({views, peers}) {
     ` ${figure(Math.round(1000 * above) / 10)}%`,
   ];
   return section(
-    peers.length > 0 ? "Against its peers" : `Against other ${data.noun}`,
+    "Against what is typical",
     "the most exceptional first",
     plainTable(
       "Figures",
@@ -198,10 +198,10 @@ function customerFacts({customer, owners}) {
   return entries.length > 0 && section("Customer", "", facts("facts", entries));
 }
 
-function historyList({history}) {
+function historyList({history, reason}) {
   const words = (event) =>
     [
-      event.verdict ? `${event.verdict}` : event.event,
+      event.verdict || event.event,
       event.event === "moved" && `to ${event.case_id}`,
       event.reviewer && `by ${visible(event.reviewer)}`,
       !event.reviewer && event.rank && `at rank ${whole(event.rank)}`,
@@ -221,7 +221,7 @@ function historyList({history}) {
           html("time", {class: "muted"}, moment(event.time, true)),
           html("b", null, capital(words(event))),
           event.note && html("q", null, event.note.split("\n").map(visible).join("\n")),
-          !event.reviewer && event.reason && muted(visible(event.reason)),
+          !event.reviewer && event.reason !== reason && muted(visible(event.reason)),
         ),
       ),
     ),

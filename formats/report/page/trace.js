@@ -17,7 +17,7 @@ const traceButtons = (start, backWords, onWords) =>
 
 /** The accounts that carry most, a few at each hop, so that every one is joined to the start. */
 function stagesOf(traced, near, far) {
-  const stages = [distinct(traced.filter(({hop}) => hop === 1).map(near))];
+  const stages = [traced.slice(0, 1).map(near)];
   for (const [, payments] of groupBy(traced, ({hop}) => hop)) {
     const drawn = new Set(stages.flat());
     const onward = payments.filter((p) => drawn.has(near(p)) && !drawn.has(far(p)));
@@ -79,7 +79,12 @@ function traceDetail(question, answer) {
   if (traced.length === 0) return opening;
 
   const ends = [(p) => p.source, (p) => p.target];
-  const stages = stagesOf(traced, ...(back ? ends.reverse() : ends));
+  const largest = Math.max(...traced.map((p) => p.carried));
+  const sizeable = traced.filter((p) => question.to || p.carried >= largest / 50);
+  const [near, far] = back ? ends.reverse() : ends;
+  const stages = stagesOf(sizeable, near, far);
+  const stageOf = (account) => stages.findIndex((stage) => stage.includes(account));
+  const goesOn = (p) => stageOf(far(p)) < 0 || stageOf(far(p)) > stageOf(near(p));
   const table = paymentTable(traced, {
     first: {...numberColumn("Hop", (p) => p.hop), falling: false},
     last: graph.amounts && amountColumn("Carried", (p) => p.carried),
@@ -88,11 +93,14 @@ function traceDetail(question, answer) {
   const reached = accountsOf(traced).length;
   const caption = (drawn) =>
     "Traced money leaves an account first, and arrows show how much of it they carry." +
-    (drawn.length < reached ? ` ${drawn.length} of ${whole(reached)} accounts are drawn.` : "");
+    (drawn.length < reached
+      ? ` It shows the ${drawn.length} of ${whole(reached)} accounts with most of the money.`
+      : "");
   const emphasis = {
     subject: stages[0][0],
     telling: new Set(carried),
-    stages: back ? [...stages].reverse() : stages,
+    // Columns would hide money that comes round again.
+    stages: sizeable.every(goesOn) ? (back ? [...stages].reverse() : stages) : undefined,
   };
   return [
     ...opening,

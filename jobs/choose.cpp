@@ -73,6 +73,12 @@ Json chosen_steps(const Choice& choice, const Presets& presets, const Dataset& d
   return presets.expand(Json::array({include}), {}, "");
 }
 
+void add_earlier_parameters(Json& step, const StepType& type) {
+  for (const auto& [parameter, declared] : type.parameters().items()) {
+    if (declared.contains("before")) step["with"].emplace(parameter, Json(declared["before"]));
+  }
+}
+
 void set_window(Json& steps, const std::string& text, const Dataset& dataset,
                 const Registry& registry) {
   if (dataset.find("graph") == nullptr) {

@@ -25,6 +25,9 @@ void check_names(const Choice& choice, const Registry& registry);
 /// Applies one STEP.PARAMETER=VALUE to steps.
 void set_parameter(Json& steps, const std::string& assignment, const Registry& registry);
 
+/// For a step that an earlier version saved: gives it what each parameter was "before" it existed.
+void add_earlier_parameters(Json& step, const StepType& type);
+
 /// Sets the parameter "window" in every step that has it.
 void set_window(Json& steps, const std::string& text, const Dataset& dataset,
                 const Registry& registry);

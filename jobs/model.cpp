@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "formats/read/text.hpp"
+#include "jobs/choose.hpp"
 #include "jobs/drift.hpp"
 #include "jobs/model_card.hpp"
 #include "jobs/option_table.hpp"
@@ -64,10 +65,7 @@ Plan saved_plan(const Json& header, Config config, const Registry& registry) try
                               "or the plugin, or fit again",
                               config.source, saved->second, type->name, type->version));
     }
-    // A model names every parameter that its version had.
-    for (const auto& [parameter, declared] : type->parameters().items()) {
-      if (declared.contains("before")) step["with"].emplace(parameter, Json(declared["before"]));
-    }
+    add_earlier_parameters(step, *type);
   }
   Plan plan(model_inputs(header), config.seed);
   plan.add_all(config.steps, registry, config.source + "/steps");
@@ -185,10 +183,13 @@ Model::Model(ModelFile file, std::string name, const Registry& registry)
       registry_(registry) {}
 
 Replay Model::replay() const {
+  static const Json none_saved;  // By a model of 0.1, whose files are then read as 0.1 read them.
   const auto encoding = file_.parts.find("input");
   const auto schema = file_.header->find("schema");
   return {encoding == file_.parts.end() || encoding->second.empty() ? nullptr : &encoding->second,
-          schema == file_.header->end() ? nullptr : &*schema};
+          schema != file_.header->end()      ? &*schema
+          : file_.header->contains("inputs") ? nullptr
+                                             : &none_saved};
 }
 
 Json Model::ending_parameters() const { return file_.header->value("ending", Json::object()); }

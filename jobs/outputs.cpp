@@ -7,6 +7,7 @@
 #include "formats/model_file.hpp"
 #include "formats/read/id_rows.hpp"
 #include "formats/read/labels.hpp"
+#include "formats/read/text.hpp"
 #include "formats/report/report.hpp"
 #include "formats/sink/scored_graph.hpp"
 #include "formats/sink/sinks.hpp"
@@ -36,8 +37,18 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
                     std::filesystem::equivalent(a, b, missing));
 }
 
+/// Whether it is a file of data in a folder that is read as one input.
+bool is_part_of(const std::filesystem::path& path, const std::filesystem::path& folder) {
+  std::error_code missing;
+  const auto inside = path.lexically_relative(folder);
+  return std::filesystem::is_directory(folder, missing) && std::filesystem::exists(path, missing) &&
+         !inside.empty() && *inside.begin() != ".." &&
+         is_in(".parquet .parq .pq .arrow .feather .ipc .txt .graphml", extension_of(path));
+}
+
 bool is_among(const std::filesystem::path& path, const Paths& files) {
-  return std::ranges::any_of(files, [&](const auto& other) { return same_file(path, other); });
+  return std::ranges::any_of(
+      files, [&](const auto& other) { return same_file(path, other) || is_part_of(path, other); });
 }
 
 /// Any other file of labels has classes or notes that scores would not carry on.

@@ -210,6 +210,12 @@ void Presets::append_ending(Plan& plan, const Json& parameters) const {
   }
 }
 
+std::set<std::string> Presets::retired_steps() const {
+  std::set<std::string> retired;
+  for (const auto& preset : all_) retired.merge(preset.value("retired", std::set<std::string>{}));
+  return retired;
+}
+
 bool Presets::ending_uses(const std::string& type) const {
   const auto& steps = all_["ending"]["steps"];
   return std::any_of(steps.begin(), steps.end(),

@@ -38,6 +38,8 @@ class Presets {
   /// Appends the steps of the fragment "ending", which present the scores, unless the plan has
   /// their like. `parameters` may hold those of each, by its name.
   void append_ending(Plan& plan, const Json& parameters) const;
+  /// The names of steps that presets had in an earlier release, which scripts may still set.
+  [[nodiscard]] std::set<std::string> retired_steps() const;
   /// Whether the ending may use a step of this type.
   [[nodiscard]] bool ending_uses(const std::string& type) const;
 

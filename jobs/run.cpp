@@ -77,6 +77,59 @@ void require_lists_applied(const Plan& plan, const Dataset& dataset, const std::
   }
 }
 
+/// A printed configuration names every parameter that its version had, and pins the method too.
+void pin_printed_steps(Json& steps, const Registry& registry) {
+  const auto known = registry.names();
+  for (auto& step : steps) {
+    const auto has = [&](const char* key) { return step.contains(key); };
+    if (!std::ranges::all_of(std::array{"use", "as", "from", "with"}, has) ||
+        !step["use"].is_string() ||
+        std::ranges::count(known, step["use"].get<std::string>()) == 0) {
+      continue;
+    }
+    const auto type = find_step(registry, step["use"], "");
+    const auto was_printed = [&](const std::string& name) {
+      return step["with"].contains(name) || type->parameters()[name].contains("before");
+    };
+    if (step["with"].is_object() && std::ranges::all_of(keys_of(type->parameters()), was_printed)) {
+      add_earlier_parameters(step, *type);
+    }
+  }
+}
+
+/// Where the steps of the ending start in a configuration that lists them, as a printed one does.
+std::size_t start_of_ending(const Plan& plan, const Presets& presets) {
+  auto start = plan.steps().size();
+  for (; start > 1; --start) {
+    const auto& step = plan.steps()[start - 1];
+    // One that reads another step's patterns is the user's own.
+    const bool usual =
+        step.optional || !std::ranges::any_of(step.type->inputs, [](const auto& port) {
+          return port.type == "patterns";
+        });
+    if (!usual || !presets.ending_uses(step.type->name)) break;
+  }
+  return start;
+}
+
+/// Takes out each --set for a step that the preset had in an earlier release, with a warning.
+void drop_retired_settings(Choice& choice, const Plan& plan, const Registry& registry,
+                           const Context& context) {
+  const auto retired = Presets(registry).retired_steps();
+  std::erase_if(choice.set, [&](const std::string& assignment) {
+    const auto step = assignment.substr(0, assignment.find('.'));
+    if (!retired.contains(step) || std::ranges::count(plan.steps(), step, &Step::name) > 0)
+      return false;
+    if (context.on_warning) {
+      context.on_warning(
+          {"step_retired",
+           fmt::format("--set {}: has no effect, since this run no longer uses the step {}",
+                       assignment, step)});
+    }
+    return true;
+  });
+}
+
 }  // namespace
 
 Job::Job(Request request)
@@ -101,6 +154,7 @@ Job::Job(Request request)
     config_.input["column_order"] = "name";
 
   if (!configured_) return;
+  pin_printed_steps(config_.steps, registry);
   if (auto inputs = expected_inputs(config_, request_.memory)) {
     Plan plan(*std::move(inputs), config_.seed);
     plan.add_all(config_.steps, registry, config_.source + "/steps");
@@ -119,7 +173,11 @@ Plan Job::with_settings(const Plan& plan, const Dataset* dataset) const {
   const auto& registry = *request_.registry;
   auto steps = plan.to_json();
   if (!choice_.window.empty()) set_window(steps, choice_.window, *dataset, registry);
-  for (const auto& assignment : choice_.set) set_parameter(steps, assignment, registry);
+  auto choice = choice_;
+  if (!configured_ && choice.method.empty() && dataset->find("graph") != nullptr) {
+    drop_retired_settings(choice, plan, registry, request_.context);
+  }
+  for (const auto& assignment : choice.set) set_parameter(steps, assignment, registry);
 
   Plan settled(plan.inputs(), config_.seed);
   settled.add_all(steps, registry, config_.source + "/steps");
@@ -128,7 +186,8 @@ Plan Job::with_settings(const Plan& plan, const Dataset* dataset) const {
 }
 
 Job::Steps Job::steps_for(const Dataset& dataset) const {
-  if (fixed_plan_) return {*fixed_plan_, fixed_plan_->steps().size()};
+  if (fixed_plan_)
+    return {*fixed_plan_, start_of_ending(*fixed_plan_, Presets(*request_.registry))};
   if (config_.output.contains("patterns") && dataset.find("graph") == nullptr) {
     refuse_config("--patterns", "needs a graph of transactions as input");
   }
@@ -147,7 +206,7 @@ Job::Steps Job::steps_for(const Dataset& dataset) const {
   const auto steps = configured_ ? presets.expand(config_.steps, config_.base, config_.source)
                                  : chosen_steps(choice_, presets, dataset, *request_.registry);
   plan.add_all(steps, *request_.registry, config_.source + "/steps");
-  const auto ending = plan.steps().size();
+  const auto ending = start_of_ending(plan, presets);
   if (!configured_ || Presets::includes_default(config_.steps)) {
     presets.append_ending(plan, Json::object());
   }

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "formats/arrow/decimals.hpp"
+#include "formats/read/text.hpp"
 
 namespace graphad {
 
@@ -203,7 +204,7 @@ void ArrowField::decode_texts(const Slice& slice, DecodedCells& cells) const {
   cells.views.resize(slice.count);
   const auto fill = [&](const auto& text_at) {
     for (Index i = 0; i < slice.count; ++i) {
-      cells.views[i] = slice.is_null(i) ? std::string_view("") : text_at(i);
+      cells.views[i] = slice.is_null(i) ? std::string_view("") : trimmed(text_at(i));
     }
   };
   const auto fill_by_offsets = [&]<class Offset>(Offset) {

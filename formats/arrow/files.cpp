@@ -22,6 +22,13 @@ using FilePath = std::filesystem::path;
 
 constexpr std::size_t arrow_magic_size = 8;
 
+std::optional<ArrowFormat> format_by_extension(const FilePath& path) {
+  const auto extension = lower_case(path.extension().string());
+  if (is_in(".parquet .parq .pq", extension)) return ArrowFormat::parquet;
+  if (is_in(".arrow .feather .ipc", extension)) return ArrowFormat::ipc_file;
+  return {};
+}
+
 /// A file whose first bytes are lost or damaged is known by its name.
 std::optional<ArrowFormat> arrow_format_in(std::string_view start, const FilePath& path) {
   // In Parquet, Thrift's mark of an integer follows. In text, PAR1 may be an id.
@@ -33,10 +40,7 @@ std::optional<ArrowFormat> arrow_format_in(std::string_view start, const FilePat
       std::ranges::none_of(start.substr(0, arrow_magic_size), is_control)) {
     return {};
   }
-  const auto extension = lower_case(path.extension().string());
-  if (is_in(".parquet .parq .pq", extension)) return ArrowFormat::parquet;
-  if (is_in(".arrow .feather .ipc", extension)) return ArrowFormat::ipc_file;
-  return {};
+  return format_by_extension(path);
 }
 
 /// The first bytes as they are stored, whatever the encoding of other inputs.
@@ -194,6 +198,8 @@ std::unique_ptr<Source> arrow_file_source(InputFile& file) {
       format = *found;
       parts.push_back(arrow_part(each, format));
       add_partition_columns(each.lexically_relative(path).parent_path(), parts.back());
+    } else if (file.is_folder && format_by_extension(each)) {
+      refuse_damaged_file(each.string(), "it starts as neither Parquet nor Arrow");
     } else {
       others.push_back(each.lexically_relative(path));
     }

@@ -5,6 +5,7 @@
 #include <graphad/frame.hpp>
 #include <set>
 
+#include "formats/read/dates.hpp"
 #include "formats/read/numbers.hpp"
 #include "formats/read/row_filter.hpp"
 #include "formats/read/table_encoding.hpp"
@@ -79,6 +80,14 @@ class TableReader {
         if (places[i] < 0) continue;
         source_->require_cells(places[i], "a feature");
         add_column(places[i], code.name, code.kind());
+      }
+      // Dates are no features, but steps read them, such as when an account was opened.
+      for (Index column = 0; column < layout_.width(); ++column) {
+        if (taken[column] || std::ranges::count(places, column) > 0 ||
+            source_->types()[column] == ColumnType::nested || !layout_.mostly(column, is_date)) {
+          continue;
+        }
+        add_column(column, feature_column_name(layout_.names, column), Kind::categories);
       }
       return;
     }

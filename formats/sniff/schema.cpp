@@ -15,8 +15,10 @@ Schema sniff_schema(const Layout& layout, const GraphOptions& options, const Inp
   choose_lesser_roles(sniffing);
   fall_back_on_positions(sniffing);
   find_time_notation(sniffing);
-  find_flow(sniffing);
-  find_id_spaces(sniffing);
+  // A model of 0.1 saved no schema. It learnt from rows as they were written, with one kind of id.
+  const bool as_written = options.saved_by_model && !options.saved;
+  if (!as_written || !sniffing[Role::side].empty()) find_flow(sniffing);
+  if (!as_written) find_id_spaces(sniffing);
   heed_declarations(sniffing);
   warn_of_unused_columns(sniffing);
   return std::move(sniffing.schema);

@@ -166,7 +166,10 @@ InputOptions InputOptions::of(const Json& completed, const Json* fitted) {
   if (const std::string path = graph["schema"]; !path.empty()) {
     options.graph.saved = std::make_shared<const Schema>(schema_of(read_json(path), path + ": "));
   } else if (fitted != nullptr) {
-    options.graph.saved = std::make_shared<const Schema>(schema_of(*fitted, "the model: /schema"));
+    if (!fitted->is_null()) {
+      options.graph.saved =
+          std::make_shared<const Schema>(schema_of(*fitted, "the model: /schema"));
+    }
     options.graph.saved_by_model = true;
   }
   return options;

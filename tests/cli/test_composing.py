@@ -113,3 +113,26 @@ def test_a_model_from_a_later_step_is_refused(payments):
     edit_header("m.gad", lambda header: header["step_versions"].update(account_features="1.100"))
     refusal = run("score", payments, "--model", "m.gad", status=2).stderr
     assert "version 1.100 of the step account_features" in refusal
+
+
+def test_a_model_from_a_printed_configuration_keeps_no_watch_list(payments):
+    Path("watch.txt").write_text(rows(payments)[0]["source"] + "\n")
+    printed = run("fit", payments, "--watch", "watch.txt", "--model", "m.gad", "--print-config")
+    Path("run.json").write_text(printed.stdout)
+    run("run", "run.json")
+    assert run("score", payments, "--model", "m.gad").stdout == run("detect", payments).stdout
+
+
+def test_a_model_reads_the_dates_of_a_table_as_its_fitting_did(payments):
+    accounts = sorted({row["source"] for row in rows(payments)})
+    lines = (
+        f"{a},{20 + i % 47},20{10 + i % 15}-12-{10 + i % 19}\n" for i, a in enumerate(accounts)
+    )
+    Path("table.csv").write_text("id,age,opened\n" + "".join(lines))
+    inputs = [payments, "--table", "table.csv"]
+    run("fit", *inputs, "--model", "m.gad", "-o", "fitted.csv")
+    assert rows(run("score", *inputs, "--model", "m.gad").stdout) == rows(Path("fitted.csv"))
+
+    retired = run("detect", *inputs, "--set", "isolation_forest.trees=50")
+    assert "has no effect" in retired.stderr
+    assert rows(retired.stdout) == rows(Path("fitted.csv"))

@@ -1,5 +1,7 @@
 """What users stored with a release must open in every later one. The samples are never edited."""
 
+import json
+
 import pytest
 from conftest import ROOT, rows, run
 
@@ -42,3 +44,8 @@ def test_a_checkpoint_resumes(path, tmp_path):
 @samples("*.json")
 def test_a_configuration_runs(path):
     assert len(rows(run("run", path).stdout)) == len(rows(path.with_name("payments.scores.csv")))
+    # A parameter that came later takes the value that keeps the method as it was.
+    printed = json.loads(run("run", path, "--print-config").stdout)["steps"]
+    assert {step["with"]["form"] for step in printed if step["use"] == "dictionary_error"} == {
+        "paper"
+    }

@@ -20,7 +20,11 @@ from graphad._calls import Count, FilePath, Flag, Progress, Text, Texts
 # Commands with no call of their name, and options that a call takes as an argument or not at all.
 NO_CALL = {"generate", "plugins"}
 NO_KEYWORD = {"config", "json", "quiet", "format"}
-NO_KEYWORD_IN = {"fit": {"model", "print-config"}, "score": {"model", "plugin", "registry"}}
+NO_KEYWORD_IN = {
+    "fit": {"model", "print-config"},
+    "review": {"id"},
+    "score": {"model", "plugin", "registry"},
+}
 # These also take Python's own objects.
 OBJECTS = {"method", "model", "plugin", "registry", "set"}
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from graphad import _core
 from graphad._calls import DataWarning, Error, InputError
-from graphad._commands import inspect
+from graphad._commands import alerts, backtest, explain, inspect, review, serve, trace
 from graphad._detectors import Detector
 from graphad._result import Result
 from graphad._runs import Model, audit, detect, fit, run
@@ -24,15 +24,21 @@ __all__ = [
     "Model",
     "Result",
     "Value",
+    "alerts",
     "audit",
+    "backtest",
     "detect",
+    "explain",
     "fit",
     "get_include",
     "inspect",
+    "review",
     "run",
+    "serve",
     "step",
     "steps",
     "stream",
+    "trace",
 ]
 
 

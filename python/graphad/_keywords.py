@@ -34,6 +34,7 @@ class Detect(TypedDict, total=False):
     id: Texts
     drop: Texts
     keep: Texts
+    column_order: Literal["auto", "file", "name"] | None
     category: Texts
     link: Any
     owner: Any
@@ -46,6 +47,7 @@ class Detect(TypedDict, total=False):
     encoding: Text
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    label_delay: Text
     rules: Any
     watch: Any
     only: Any
@@ -65,6 +67,7 @@ class Detect(TypedDict, total=False):
     registry: Any
     plugin: Any
     threads: Count
+    store: Any
     add: Any
     progress: Progress
 
@@ -96,6 +99,7 @@ class Audit(TypedDict, total=False):
     id: Texts
     drop: Texts
     keep: Texts
+    column_order: Literal["auto", "file", "name"] | None
     category: Texts
     link: Any
     owner: Any
@@ -107,6 +111,7 @@ class Audit(TypedDict, total=False):
     schema: Any
     encoding: Text
     skip_invalid: Flag
+    label_delay: Text
     output: Texts
     top: Count
     report: FilePath | None
@@ -153,6 +158,7 @@ class Run(TypedDict, total=False):
     id: Texts
     drop: Texts
     keep: Texts
+    column_order: Literal["auto", "file", "name"] | None
     category: Texts
     link: Any
     owner: Any
@@ -165,6 +171,7 @@ class Run(TypedDict, total=False):
     encoding: Text
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    label_delay: Text
     rules: Any
     watch: Any
     only: Any
@@ -175,6 +182,7 @@ class Run(TypedDict, total=False):
     patterns: FilePath | None
     summary: FilePath | None
     keep_value: Texts
+    store: Any
     set: Any
     seed: Count
     print_config: Flag
@@ -212,6 +220,7 @@ class Fit(TypedDict, total=False):
     id: Texts
     drop: Texts
     keep: Texts
+    column_order: Literal["auto", "file", "name"] | None
     category: Texts
     link: Any
     owner: Any
@@ -224,6 +233,7 @@ class Fit(TypedDict, total=False):
     encoding: Text
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    label_delay: Text
     rules: Any
     watch: Any
     only: Any
@@ -273,6 +283,7 @@ class Score(TypedDict, total=False):
     id: Texts
     drop: Texts
     keep: Texts
+    column_order: Literal["auto", "file", "name"] | None
     category: Texts
     link: Any
     owner: Any
@@ -285,6 +296,7 @@ class Score(TypedDict, total=False):
     encoding: Text
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    label_delay: Text
     rules: Any
     watch: Any
     only: Any
@@ -295,6 +307,7 @@ class Score(TypedDict, total=False):
     patterns: FilePath | None
     summary: FilePath | None
     keep_value: Texts
+    store: Any
     threads: Count
     progress: Progress
 
@@ -311,6 +324,7 @@ class Stream(TypedDict, total=False):
     checkpoint_every: Count
     resume: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    label_delay: Text
     label_column: Texts
     positive: Text
     source: Texts
@@ -327,6 +341,7 @@ class Stream(TypedDict, total=False):
     rates: Any
     id: Texts
     drop: Texts
+    column_order: Literal["auto", "file", "name"] | None
     separator: Text
     header: Literal["auto", "yes", "no"] | None
     decimal: Literal["auto", "point", "comma"] | None
@@ -337,6 +352,234 @@ class Stream(TypedDict, total=False):
     skip_invalid: Flag
     registry: Any
     plugin: Any
+    threads: Count
+    progress: Progress
+
+
+class Backtest(TypedDict, total=False):
+    graph: Any
+    table: Any
+    labels: Any
+    trusted: Any
+    label_column: Texts
+    positive: Text
+    source: Texts
+    target: Texts
+    amount: Texts
+    time: Texts
+    count: Texts
+    currency: Texts
+    edge_id: Texts
+    side: Texts
+    outside: Texts
+    directed: Flag
+    undirected: Flag
+    since: Text
+    until: Text
+    where: Texts
+    ignore: Any
+    rates: Any
+    id: Texts
+    drop: Texts
+    keep: Texts
+    column_order: Literal["auto", "file", "name"] | None
+    category: Texts
+    link: Any
+    owner: Any
+    separator: Text
+    header: Literal["auto", "yes", "no"] | None
+    decimal: Literal["auto", "point", "comma"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
+    encoding: Text
+    skip_invalid: Flag
+    rank: Literal["accounts", "payments", "owners"] | None
+    label_delay: Text
+    from_: Text
+    refit: Text
+    budget: Count
+    output: Texts
+    top: Count
+    report: FilePath | None
+    summary: FilePath | None
+    preset: Text
+    method: Any
+    window: Text
+    set: Any
+    seed: Count
+    registry: Any
+    plugin: Any
+    threads: Count
+    add: Any
+    progress: Progress
+
+
+class Explain(TypedDict, total=False):
+    account: Text
+    store: Any
+    report: FilePath | None
+    graph: Any
+    table: Any
+    graphs: Any
+    labels: Any
+    trusted: Any
+    label_column: Texts
+    positive: Text
+    source: Texts
+    target: Texts
+    amount: Texts
+    time: Texts
+    count: Texts
+    currency: Texts
+    edge_id: Texts
+    side: Texts
+    outside: Texts
+    directed: Flag
+    undirected: Flag
+    since: Text
+    until: Text
+    where: Texts
+    ignore: Any
+    rates: Any
+    id: Texts
+    drop: Texts
+    keep: Texts
+    column_order: Literal["auto", "file", "name"] | None
+    category: Texts
+    link: Any
+    owner: Any
+    separator: Text
+    header: Literal["auto", "yes", "no"] | None
+    decimal: Literal["auto", "point", "comma"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
+    encoding: Text
+    skip_invalid: Flag
+    rank: Literal["accounts", "payments", "owners"] | None
+    label_delay: Text
+    rules: Any
+    watch: Any
+    only: Any
+    preset: Text
+    method: Any
+    window: Text
+    set: Any
+    seed: Count
+    registry: Any
+    plugin: Any
+    threads: Count
+    add: Any
+    progress: Progress
+
+
+class Trace(TypedDict, total=False):
+    account: Text
+    back: Flag
+    to: Text
+    hops: Count
+    window: Text
+    output: Texts
+    graph: Any
+    source: Texts
+    target: Texts
+    amount: Texts
+    time: Texts
+    count: Texts
+    currency: Texts
+    edge_id: Texts
+    side: Texts
+    outside: Texts
+    since: Text
+    until: Text
+    where: Texts
+    ignore: Any
+    rates: Any
+    separator: Text
+    header: Literal["auto", "yes", "no"] | None
+    decimal: Literal["auto", "point", "comma"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
+    encoding: Text
+    skip_invalid: Flag
+    threads: Count
+    progress: Progress
+
+
+class Serve(TypedDict, total=False):
+    port: Count
+    top: Count
+    reviewer: Text
+    store: Any
+    graph: Any
+    table: Any
+    graphs: Any
+    labels: Any
+    trusted: Any
+    label_column: Texts
+    positive: Text
+    source: Texts
+    target: Texts
+    amount: Texts
+    time: Texts
+    count: Texts
+    currency: Texts
+    edge_id: Texts
+    side: Texts
+    outside: Texts
+    directed: Flag
+    undirected: Flag
+    since: Text
+    until: Text
+    where: Texts
+    ignore: Any
+    rates: Any
+    id: Texts
+    drop: Texts
+    keep: Texts
+    column_order: Literal["auto", "file", "name"] | None
+    category: Texts
+    link: Any
+    owner: Any
+    separator: Text
+    header: Literal["auto", "yes", "no"] | None
+    decimal: Literal["auto", "point", "comma"] | None
+    date_order: Literal["auto", "day-first", "month-first", "year-first"] | None
+    time_format: Text
+    schema: Any
+    encoding: Text
+    skip_invalid: Flag
+    rank: Literal["accounts", "payments", "owners"] | None
+    label_delay: Text
+    rules: Any
+    watch: Any
+    only: Any
+    preset: Text
+    method: Any
+    window: Text
+    set: Any
+    seed: Count
+    registry: Any
+    plugin: Any
+    threads: Count
+    add: Any
+    progress: Progress
+
+
+class Review(TypedDict, total=False):
+    verdict: Text
+    note: Text
+    store: Any
+    reviewer: Text
+    progress: Progress
+
+
+class Alerts(TypedDict, total=False):
+    store: Any
+    log: Flag
+    output: Texts
     threads: Count
     progress: Progress
 
@@ -368,6 +611,7 @@ class Inspect(TypedDict, total=False):
     id: Texts
     drop: Texts
     keep: Texts
+    column_order: Literal["auto", "file", "name"] | None
     category: Texts
     link: Any
     owner: Any
@@ -380,6 +624,7 @@ class Inspect(TypedDict, total=False):
     encoding: Text
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
+    label_delay: Text
     rules: Any
     watch: Any
     only: Any

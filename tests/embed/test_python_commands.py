@@ -2,6 +2,9 @@
 
 import io
 import json
+import signal
+import subprocess
+import sys
 import threading
 
 import graphad
@@ -88,3 +91,54 @@ def test_inspect_gives_a_schema_that_can_be_edited(graphad_command, example):
     described = graphad.inspect(file)
     assert described == json.loads(graphad_command("inspect", file, "--json").stdout)
     assert graphad.inspect(file, schema=described)["total_weight"] == described["total_weight"]
+
+
+def test_a_backtest(graphad_command, example, payments):
+    start = int(payments.timestamp.quantile(0.8))
+    labels = example / "truth.csv"
+    flags = ("--labels", labels, "--from", start, "--refit", "9d", "--label-delay", "3d")
+    done = graphad_command("backtest", example / "payments.csv", *flags, "--json", "-o", "out.csv")
+    result = graphad.backtest(payments, labels=labels, from_=start, refit="9d", label_delay="3d")
+    assert result.summary["overall"] == json.loads(done.stdout)["overall"]
+    assert result.to_pandas()["id"].tolist() == pd.read_csv("out.csv")["id"].tolist()
+
+
+def test_a_detector_of_payments(payments):
+    def amount(graph, payments):
+        return graph["weight"]
+
+    result = graphad.detect(payments, rank="payments", method=amount)
+    assert result.scores.tolist() == payments.amount.tolist()
+    assert result.to_pandas()["amount"][0] == payments.amount.max()
+
+
+def test_the_working_day(graphad_command, example, payments):
+    top = graphad.detect(payments, store="work.db").to_pandas()["id"][0]
+    graphad.review(top, store="work.db", verdict="bad", note="A mule")
+    alerts = graphad.alerts(store="work.db").to_pandas()
+    assert_printed(alerts, graphad_command("alerts", "--store", "work.db"), "id", "alert_status")
+    assert alerts.set_index("id").loc[top, ["verdict", "note"]].tolist() == ["bad", "A mule"]
+
+    file = example / "payments.csv"
+    explained = graphad_command("explain", file, "--account", top, "--json").stdout
+    assert graphad.explain(file, account=top) == json.loads(explained)
+    payer = payments.source[0]
+    traced = graphad.trace(payments, account=payer, hops=2).to_pandas()
+    done = graphad_command("trace", file, "--account", payer, "--hops", 2)
+    assert_printed(traced, done, "hop", "source", "target", "amount")
+
+
+def test_the_server_runs_until_ctrl_c(example):
+    script = """
+import signal, sys, graphad
+signal.signal(signal.SIGINT, signal.default_int_handler)
+graphad.serve(sys.argv[1])
+"""
+    command = [sys.executable, "-c", script, example / "payments.csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as server:
+        try:
+            assert server.stdout.readline().startswith(b"http://127.0.0.1:")
+            server.send_signal(signal.SIGINT)
+            assert b"KeyboardInterrupt" in server.communicate(timeout=60)[1]
+        finally:
+            server.kill()

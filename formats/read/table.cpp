@@ -9,6 +9,7 @@
 #include "formats/read/numbers.hpp"
 #include "formats/read/row_filter.hpp"
 #include "formats/read/table_encoding.hpp"
+#include "formats/read/times.hpp"
 #include "formats/sniff/id_columns.hpp"
 #include "formats/source/frame_source.hpp"
 
@@ -80,6 +81,12 @@ class TableReader {
         if (places[i] < 0) continue;
         source_->require_cells(places[i], "a feature");
         add_column(places[i], code.name, code.kind());
+        taken[places[i]] = true;
+      }
+      // Dates are no features, but beside a graph they tell steps how old an account is.
+      for (Index column = 0; column < layout_.width() && options.nodes != nullptr; ++column) {
+        if (taken[column] || !layout_.mostly(column, is_date)) continue;
+        add_column(column, feature_column_name(layout_.names, column), Kind::categories);
       }
       // Dates are no features, but steps read them, such as when an account was opened.
       for (Index column = 0; column < layout_.width(); ++column) {

@@ -141,17 +141,23 @@ double AccountMeter::fan_of(const Statement& side, double batch_gap) {
       ++end;
     }
     for (auto k = first; k < end; ++k) {
-      const double together = side.pairs[lines[k].pair].payments * double(end - first);
+      const auto& pair = side.pairs[lines[k].pair];
+      const double together = pair.payments * double(end - first);
       weights_.push_back(background_.is_outside(lines[k].other) ? 0 : 1 / together);
     }
   }
+  // Rent comes in a burst each month, from the same tenants.
+  const auto novelty = [&](std::size_t k) { return side.pairs[lines[k].pair].novelty(); };
   double total = 0;
   double held = 0;
   double most = 0;
   for (std::size_t k = 0, oldest = 0; k < lines.size(); ++k) {
     total += weights_[k];
-    held += weights_[k];
-    while (lines[k].time - lines[oldest].time > background_.burst) held -= weights_[oldest++];
+    held += weights_[k] * novelty(k);
+    while (lines[k].time - lines[oldest].time > background_.burst) {
+      held -= weights_[oldest] * novelty(oldest);
+      ++oldest;
+    }
     most = std::max(most, held);
   }
   const double surprise = excess_surprise(most - 1, 1 + usual_peak * std::max(total - 1, 0.0));

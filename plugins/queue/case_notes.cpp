@@ -46,13 +46,15 @@ Telling telling_of(std::string_view cause, TextView shape_columns) {
 }
 
 /// How far a clause is moved up. A typology says more than the circumstances that come with it.
-double prominence_of(std::string_view typology) {
+double prominence_of(std::string_view typology, double value) {
+  if (typology == "close-knit group") return value >= 3 ? 4 : 1;  // One triangle is no group.
   if (typology == "structuring" || typology == "round trip") return 4;
   if (typology == "pass-through" || typology == "funnel" || typology == "fan-out" ||
-      typology == "layering" || typology == "known case" || typology == "dormant" ||
-      typology.starts_with("shared ") || typology.starts_with("many ")) {
+      typology == "layering" || typology == "known case" || typology == "dormant") {
     return 2.5;
   }
+  if (typology.starts_with("shared ")) return 1.25;
+  if (typology.starts_with("many ") || typology == "new account") return 0.6;
   return typology == "unusual activity" || typology == "suspect partner" ? 0.4 : 1;
 }
 
@@ -114,7 +116,9 @@ class CaseNotes {
         if (rings_.of_account.empty() || rings_.of_account[account] < 0) return {};
         return narrator.of_ring(rings_.edges_of(rings_.of_account[account]));
       case Telling::Kind::triangles:
-        return item.value > item.typical ? Clause{"close-knit group", ""} : MaybeClause();
+        return why_.phrases[item.cause].ends_with(")") && item.value <= item.typical
+                   ? MaybeClause()
+                   : Clause{"close-knit group", ""};
       case Telling::Kind::partner:
         return narrator.of_partner(item.other, "suspect partner",
                                    ", an account that stands out too");
@@ -137,7 +141,7 @@ class CaseNotes {
       }
     }
     std::ranges::stable_sort(all, std::greater{}, [](const Note& note) {
-      return note.item.share * prominence_of(note.clause.typology);
+      return note.item.share * prominence_of(note.clause.typology, note.item.value);
     });
     // Every note cites some payments, whatever raised the score.
     for (const auto figure : {new_money, sent, received}) {

@@ -55,10 +55,12 @@ MaybeClause Narrator::of_figure(Figure figure) const {
     case relay:
       return of_relays("pass-through");
     case chain:
-      if (auto clause = of_relays("layering")) return clause;
+      if (auto clause = of_relays(witness(second_relay) < 0 ? "layering" : "pass-through"))
+        return clause;
       return of_partner(witness(chain_partner), flow_typology("layering"),
                         ", in a chain of like sums");
     case route:
+      if (witness(second_relay) >= 0) return of_relays("pass-through");
       return of_partner(witness(route_partner), flow_typology("layering"),
                         ", partly money that was only passing through");
     case under_limit:
@@ -231,6 +233,7 @@ MaybeClause Narrator::of_life() const {
 }
 
 MaybeClause Narrator::of_rare_kind() const {
+  constexpr double rare = 0.05;
   const auto& columns = records_.payments.columns;
   std::map<std::tuple<int, std::size_t, std::int32_t>, double> weight;
   for (const int side : {0, 1}) {
@@ -238,7 +241,7 @@ MaybeClause Narrator::of_rare_kind() const {
       if (records_.category_shares[c].empty()) continue;
       for (const auto& payment : history_.sides[side]) {
         const auto code = columns[c].codes[payment.edge];
-        if (code < 0) continue;
+        if (code < 0 || records_.category_shares[c][code] > rare) continue;
         weight[{side, c, code}] -= payment.amount * std::log(records_.category_shares[c][code]);
       }
     }

@@ -2,6 +2,7 @@
 // formula.
 #include "plugins/ensemble/reasons.hpp"
 #include "plugins/ensemble/surprisal.hpp"
+#include "plugins/features/schemes.hpp"
 #include "plugins/queue/peers.hpp"
 #include "plugins/queue/steps.hpp"
 #include "support/statistics.hpp"
@@ -15,9 +16,11 @@ using ensemble::Surprisals;
 using ensemble::Tally;
 
 // Round numbers, shaped on four institutions and five sets of bare payments.
-constexpr double view_floor = 2;   // A view counts in its top seventh only.
-constexpr double money_floor = 2;  // One mild view is no reason to reorder the ordinary.
-constexpr double fan_weight = 5;   // Of log(1 + surprise).
+constexpr double view_floor = 2;       // A view counts in its top seventh only.
+constexpr double money_floor = 2;      // One mild view is no reason to reorder the ordinary.
+constexpr double fan_weight = 5;       // Of log(1 + surprise).
+constexpr double knit_ceiling = 1.25;  // Times the surprisal of its rank.
+constexpr double flow_ceiling = 3;     // Times the figure, which is discounted many ways.
 constexpr double partner_share = 0.5;
 constexpr double lane_handicap = 0.7;  // The second lane gets about a third of the head at most.
 
@@ -73,6 +76,7 @@ class Ranker {
         workers_(workers_of(call)),
         money_(MoneyView::of(call.input("money"))),
         shape_(call.input("shape").features()),
+        scheme_surprise_(call.input("shape").matrix("surprise", rows(), features::scheme_count)),
         peers_(call, money_.figure, shape_.raw) {
     write_views();
     learn_scales();
@@ -84,15 +88,18 @@ class Ranker {
   [[nodiscard]] Index rows() const { return money_.figure.rows; }
   void write_views();
   void learn_scales();
+  [[nodiscard]] double ceiling_of(Index account, int view) const;
   [[nodiscard]] Parts parts_of(Index account) const;
   [[nodiscard]] std::pair<double, int> second_lane(Index account) const;
-  void explain_shape(const Inherited& source, std::span<const Index> column, Index account,
-                     double share, Tally& tally) const;
+  void explain_shape(const Inherited& source, std::span<const Index> column,
+                     std::span<const std::int32_t> plain, Index account, double share,
+                     Tally& tally) const;
 
   const Call& call_;
   Workers workers_;
   MoneyView money_;
   FeaturesView shape_;
+  ConstMatrix scheme_surprise_;
   Peers peers_;
   MatrixView<double> raw_;
   MatrixView<double> surprisal_;
@@ -169,6 +176,23 @@ void Ranker::learn_scales() {
   identity_views_ = model.scalar("identity_views");
 }
 
+/// Some account tops a view even where all payments are random. So a view that is measured against
+/// chance counts for no more than its own evidence allows.
+double Ranker::ceiling_of(Index account, int view) const {
+  switch (view) {
+    case relay:
+    case chain:
+    case route:
+      return flow_ceiling * raw_(account, view);
+    case under_limit:
+      return raw_(account, view);
+    case round_trip:
+      return std::max(scheme_surprise_(account, features::round_trip), 0.0);
+    default:
+      return HUGE_VAL;
+  }
+}
+
 Parts Ranker::parts_of(Index account) const {
   const auto raw = raw_.row(account);
   const auto surprisal = surprisal_.row(account);
@@ -182,8 +206,9 @@ Parts Ranker::parts_of(Index account) const {
   const double obscurity = std::sqrt(money_.obscurity[account]);
   for (int view = first_view; view < figure_count; ++view) {
     const double usual = std::max(view_floor, peers_surprisal_(peers_.anchor(account), view));
-    parts.of[view] = figures[view].weight * std::max(surprisal[view] - usual, 0.0) * obscurity *
-                     (view < first_customer_view ? gate : 1);
+    const double excess = std::clamp(surprisal[view] - usual, 0.0, ceiling_of(account, view));
+    parts.of[view] =
+        figures[view].weight * excess * obscurity * (view < first_customer_view ? gate : 1);
   }
   const double money = parts.sum();
   for (double& part : parts.of) part *= money > money_floor ? 1 - money_floor / money : 0;
@@ -197,7 +222,7 @@ Parts Ranker::parts_of(Index account) const {
   const std::array fans{fan_weight * std::log1p(raw[fan_out]),
                         fan_weight * std::log1p(raw[fan_in])};
   // Where many accounts have triangles, one is no surprise.
-  const double knit = std::clamp(raw[knit_shape], 0.0, surprisal[knit_shape]);
+  const double knit = std::clamp(raw[knit_shape], 0.0, knit_ceiling * surprisal[knit_shape]);
   if (fans[0] + fans[1] > knit) {
     parts.of[fan_out] = weight * fans[0];
     parts.of[fan_in] = weight * fans[1];
@@ -221,17 +246,20 @@ std::pair<double, int> Ranker::second_lane(Index account) const {
           int(&*identity - surprisal.data())};
 }
 
-/// Passes on those causes in which the account exceeds its peers.
-void Ranker::explain_shape(const Inherited& source, std::span<const Index> column, Index account,
-                           double share, Tally& tally) const {
+/// Passes on the causes in which the account exceeds its peers, and the others only as `plain`
+/// ones.
+void Ranker::explain_shape(const Inherited& source, std::span<const Index> column,
+                           std::span<const std::int32_t> plain, Index account, double share,
+                           Tally& tally) const {
   for (Index place = 0; place < source.why.width() && share > 0; ++place) {
     auto item = source.why.at(account, place);
     if (item.cause < 0) break;
     if (column[item.cause] >= 0) {
       item.typical = peers_.typical(account)[figure_count + column[item.cause]];
-      if (item.value <= 1.25 * item.typical) continue;
     }
-    item.cause = source.place[item.cause];
+    const bool above = column[item.cause] < 0 || item.value > 1.25 * item.typical;
+    if (!above && plain.empty()) continue;
+    item.cause = above ? source.place[item.cause] : plain[item.cause];
     item.share *= share;
     tally.add(item);
   }
@@ -262,6 +290,13 @@ void Ranker::write_scores() {
       columns[s].push_back(shape_.columns.find(shapes[s].why.causes[c]));
     }
   }
+  // A scheme is one even if the account's peers are its accomplices, but then they go unmentioned.
+  std::array<std::vector<std::int32_t>, 2> plain;
+  for (Index c = 0; c < shapes[1].why.phrases.size(); ++c) {
+    const auto phrase = shapes[1].why.phrases[c];
+    plain[1].push_back(
+        causes.add(shapes[1].why.causes[c], phrase.substr(0, phrase.find(" (typical"))));
+  }
 
   auto output = call_.output("scores");
   const auto score = output.add_vector("score", rows());
@@ -273,15 +308,16 @@ void Ranker::write_scores() {
       score[i] = surprisal(0, sum[i]);
       if (const auto [lane, view] = second_lane(i); lane > score[i]) {
         score[i] = lane;
-        parts.of[new_money] = surprisal_(i, new_money) + sum[i];
-        parts.of[view] = surprisal_(i, view) + sum[i];
+        parts.of[new_money] = surprisal_(i, new_money);
+        parts.of[view] = surprisal_(i, view);
       }
       const double total = parts.sum() + company.suspicion[i] + 1e-300;
       for (int f = 0; f < figure_count; ++f) {
         tally.add({cause[f], parts.of[f] / total, raw_(i, f), peers_.typical(i)[f]});
       }
       for (const int s : {0, 1}) {
-        explain_shape(shapes[s], columns[s], i, parts.of[figure_count + s] / total, tally);
+        explain_shape(shapes[s], columns[s], plain[s], i, parts.of[figure_count + s] / total,
+                      tally);
       }
       // What the account did itself comes first, and only a partner that stands out is named.
       const auto partner = company.partner[i];

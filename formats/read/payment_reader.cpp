@@ -66,8 +66,9 @@ bool PaymentReader::read(const BatchRow& row, RowPayment& payment) {
   return false;
 }
 
-inline bool PaymentReader::read_number(const BatchRow& row, Index column, NumberReader& reader,
-                                       double& number) {
+[[gnu::always_inline]] inline bool PaymentReader::read_number(const BatchRow& row, Index column,
+                                                              NumberReader& reader,
+                                                              double& number) {
   const auto& cells = row.column(column);
   if (cells.holds_numbers()) {
     number = cells.number(row.index);
@@ -80,11 +81,20 @@ inline bool PaymentReader::read_number(const BatchRow& row, Index column, Number
   return true;
 }
 
+inline bool PaymentReader::is_blank_cell(const BatchRow& row, Role end) {
+  const auto& cells = row.column(columns(end)[0]);
+  if (cells.type != ColumnType::category) return cells.is_null(row.index);
+  // To look at the category of each row would cost a cache miss.
+  auto& seen = dictionaries_[std::size_t(end)];
+  if (seen.version != cells.dictionary) seen = {cells.dictionary, cells.categories.find("") >= 0};
+  return seen.has_blank ? cells.is_null(row.index) : cells.codes[row.index] < 0;
+}
+
 inline bool PaymentReader::read_ends(const BatchRow& row) {
   for (const auto end : both_ends) {
     if (!ends_are_cells_ && !name_party(row, end)) return false;
     const auto side = std::size_t(end);
-    lacks_[side] = ends_are_cells_ ? row.is_null(columns(end)[0]) : parties_[side].empty();
+    lacks_[side] = ends_are_cells_ ? is_blank_cell(row, end) : parties_[side].empty();
   }
   return (!lacks_[0] && !lacks_[1]) || may_lack_end(row);
 }
@@ -113,7 +123,7 @@ inline bool PaymentReader::read_amount(const BatchRow& row, RowPayment& payment)
   return true;
 }
 
-inline bool PaymentReader::read_time(const BatchRow& row, double& time) {
+[[gnu::always_inline]] inline bool PaymentReader::read_time(const BatchRow& row, double& time) {
   const auto& parts = columns(Role::time);
   const auto& cells = row.column(parts[0]);
   const bool one_cell = parts.size() == 1;
@@ -146,7 +156,10 @@ inline bool PaymentReader::read_time(const BatchRow& row, double& time) {
 }
 
 bool PaymentReader::read_roles(const BatchRow& row, RowPayment& payment) {
-  payment = {};
+  payment.turned = false;
+  payment.amount = payment.count = 1;
+  payment.time = 0;
+  payment.currency = payment.id = {};
   const auto has = [&](Role role) { return !columns(role).empty(); };
   if (!read_ends(row) || (has(Role::side) && !read_side(row, payment)) ||
       (has(Role::amount) && !read_amount(row, payment)) ||
@@ -263,7 +276,8 @@ bool PaymentReader::read_count(const BatchRow& row, double& count) {
          (count >= 0 || fail(column, row.text(column, buffer_), "is negative"));
 }
 
-bool PaymentReader::fail(Index column, std::string_view text, std::string_view fault) {
+[[gnu::cold]] bool PaymentReader::fail(Index column, std::string_view text,
+                                       std::string_view fault) {
   const auto name = in_quotes(schema_.names[column]);
   fault_ = text.empty() ? fmt::format("column {} is blank", name)
                         : fmt::format("column {} holds {}, which {}", name, in_quotes(text), fault);

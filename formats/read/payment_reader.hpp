@@ -48,6 +48,10 @@ class PaymentReader {
     NumberReader amounts, counts;
     TimeReader times;
   };
+  struct SeenDictionary {
+    Index version = -1;
+    bool has_blank = false;
+  };
   struct OneEnded {
     Index count = 0;
     Index first_line = 0;
@@ -56,6 +60,7 @@ class PaymentReader {
   [[nodiscard]] bool is_live() const { return mode_ >= Mode::live_steps; }
   [[nodiscard]] const std::vector<Index>& columns(Role role) const { return schema_.columns[role]; }
   [[nodiscard]] std::string names_of(Role role) const;
+  [[nodiscard]] bool is_blank_cell(const BatchRow& row, Role end);
 
   // Each returns false if the row is left out; a bad one has its `fault_` set.
   bool read_roles(const BatchRow& row, RowPayment& payment);
@@ -89,6 +94,7 @@ class PaymentReader {
   Index position_ = 0;  ///< Of the row at hand among the figures that are not yet final.
   std::array<std::string, 2> parties_;
   std::array<bool, 2> lacks_{};
+  std::array<SeenDictionary, 2> dictionaries_;
   std::string fault_, buffer_, joined_, currency_, id_;
 
   std::array<OneEnded, 2> one_ended_;

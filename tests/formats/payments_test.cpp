@@ -136,6 +136,10 @@ TEST_CASE("text, JSON Lines and frames of every type give the same payments in t
   }
   frame.columns[1].cells = Frame::Categories{payee_codes, names};
   CHECK(listing_of(payments_in(frame)) == expected);
+  names.push_back("");  // A category with no name is a blank too.
+  std::ranges::replace(payee_codes, -1, std::int32_t(accounts));
+  frame.columns[1].cells = Frame::Categories{payee_codes, names};
+  CHECK(listing_of(payments_in(frame)) == expected);
   frame.columns[0] = Frame().add("payer", payer_texts).columns[0];
   CHECK(listing_of(payments_in(frame)) == expected);
 }

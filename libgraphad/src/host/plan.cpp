@@ -72,7 +72,7 @@ std::vector<const PlannedValue*> Plan::connect(const PortType& port, const Json&
         for (const auto& value : values_) {
           if (value.type == port.type && value.name.starts_with("input.")) chosen.push_back(&value);
         }
-        continue;
+        if (port.optional || !chosen.empty()) continue;
       }
       const auto* found =
           name.find('.') == std::string::npos ? only(port, name, at) : &value(name, at);

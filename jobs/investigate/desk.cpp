@@ -16,7 +16,7 @@ namespace graphad {
 namespace {
 
 constexpr std::size_t results_of_a_search = 30;
-constexpr Index payments_of_a_trace = 2000;
+constexpr Index payments_of_a_trace = 1000;
 constexpr std::size_t subjects_of_a_question = 200;
 
 [[noreturn]] void refuse_question(const std::string& fault) { throw Error("bad_request", fault); }

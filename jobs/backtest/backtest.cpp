@@ -31,7 +31,11 @@ void require_labelled_payments(const Dataset& dataset) {
 void settle_arrivals(Dataset& dataset, const Config& config, Monitor& monitor) {
   auto& labels = dataset.values.at("input.labels");
   const auto options = InputOptions::of(config.input);
-  if (!labels.has("arrived") && options.label_delay.empty()) {
+  if (!labels.has("arrived") && dataset.find("payments") == nullptr) {
+    monitor.warn("no_label_times",
+                 "the labels have no times, so each is taken to arrive after its account's last "
+                 "payment, and later payments can change earlier scores; give them a time column");
+  } else if (!labels.has("arrived") && options.label_delay.empty()) {
     monitor.warn("no_label_delay",
                  "the labels are taken to arrive at once, which flatters the result; give them a "
                  "time column, or --label-delay");
@@ -53,7 +57,9 @@ std::vector<Index> share_out_budget(Walk& walk, const Schedule& schedule,
         by_day ? Index((payment_times[walk.rows[i]] - schedule.start(0)) / day) : trial.period;
     shifts = std::max(shifts, trial.shift + 1);
   }
-  const double span = schedule.last() - schedule.start(0) + 1;
+  // A date with no time of day stands for the whole day.
+  const double tick = schedule.dated() && std::fmod(schedule.last(), day) == 0 ? day : 1;
+  const double span = schedule.last() - schedule.start(0) + tick;
   if (budget == 0) {
     const double one_in_a_hundred = double(walk.trials.size()) / 100 * std::min(unit / span, 1e6);
     budget = std::max<Index>(1, std::llround(one_in_a_hundred));

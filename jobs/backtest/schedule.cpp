@@ -7,6 +7,7 @@
 #include "formats/read/times.hpp"
 #include "jobs/choose.hpp"
 #include "jobs/input/edge_filters.hpp"
+#include "support/time_bulk.hpp"
 
 namespace graphad {
 namespace {
@@ -43,8 +44,11 @@ Schedule::Schedule(const Request& request, const Config& config, const PaymentsV
   }
 
   const auto refit = request.text("refit");
-  length_ = refit.empty() ? usual_period(from_ - first, dated_)
-                          : parse_duration(refit, dated_, "--refit");
+  // One stray date must not stretch the periods.
+  const double usual_first = std::ranges::min(times_in_bulk(payments.time, dated_));
+  length_ = refit.empty()
+                ? usual_period(from_ - (usual_first < from_ ? usual_first : first), dated_)
+                : parse_duration(refit, dated_, "--refit");
   constexpr Index most_periods = 1000;
   while (start(periods_) <= last) {
     if (++periods_ <= most_periods) continue;

@@ -148,7 +148,8 @@ void FigureState::rewind_for(const Input& input, const Call& call) {
 void FigureState::advance_clock(const Call& call, double time) {
   constexpr Index witnesses = 4;
   const bool started = clock_ > std::numeric_limits<double>::lowest();
-  far_ahead_ = started && time - clock_ > layout_.scales.memory ? far_ahead_ + 1 : 0;
+  const double far = std::min(layout_.scales.memory, layout_.scales.period);
+  far_ahead_ = started && time - clock_ > far ? far_ahead_ + 1 : 0;
   if (far_ahead_ > 0 && far_ahead_ < witnesses) {
     if (call.learning()) return;
     call.warn("time_jumps",

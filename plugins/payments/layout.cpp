@@ -30,7 +30,10 @@ void Layout::learn(const Call& call, const Groups& groups) {
     return std::clamp(length, shortest_period, longest_period);
   };
   const double period = duration("period", period_of(times_in_bulk(payments.time, payments.dated)));
-  const double memory = duration("memory", period);
+  // A salary or a rent comes once a month, and must not look new each time.
+  constexpr double over_a_month = 35 * 86400;
+  const double memory =
+      duration("memory", payments.dated ? std::max(period, over_a_month) : period);
   auto model = call.model();
   model.put_scalar("period", period);
   model.put_scalar("memory", memory);

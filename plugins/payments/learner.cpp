@@ -191,7 +191,10 @@ void Learner::fit() {
 }
 
 const ensemble::Trees* Learner::held_out_trees(Index position) const {
-  if (fold_starts_.empty() || label_at(position) == PaymentLabels::unknown) return nullptr;
+  // A payment that was presumed good has been learnt from, like one with a label.
+  const bool learnt_from =
+      label_at(position) != PaymentLabels::unknown || std::ranges::binary_search(chosen_, position);
+  if (fold_starts_.empty() || !learnt_from) return nullptr;
   return &trees_[fold_at(position)];
 }
 
@@ -211,10 +214,16 @@ void Learner::note_validation() const {
     truth.push_back(std::uint8_t(label_at(fold_starts_.back() + i) == 1));
   }
   const Index bad = std::ranges::count(truth, 1);
-  call_.note("forward_from", input_.batch.view().time[input_.order[fold_starts_.back()]]);
-  call_.note("forward_average_precision", average_precision(tested, truth));
-  call_.note("forward_precision", precision_at(bad, tested, truth));
-  call_.note("forward_roc_auc", roc_auc(tested, truth));
+  // With hindsight the tested payments have seen later ones, so that is no forward test.
+  const bool forward = layout_.later == Layout::absent;
+  const auto note = [&](const char* measure, double figure) {
+    call_.note(fmt::format("{}_{}", forward ? "forward" : "cross_validated", measure).c_str(),
+               figure);
+  };
+  if (forward) note("from", input_.batch.view().time[input_.order[fold_starts_.back()]]);
+  note("average_precision", average_precision(tested, truth));
+  note("precision", precision_at(bad, tested, truth));
+  note("roc_auc", roc_auc(tested, truth));
   call_.note("chance_precision", double(bad) / double(truth.size()));
 }
 

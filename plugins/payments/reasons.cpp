@@ -22,6 +22,15 @@ std::string with_text(std::string phrase, const Figure& figure, std::string_view
   return phrase.replace(at, slot.size(), text.empty() ? "blank" : literal_phrase(text));
 }
 
+/// A figure has a value even where the payment has no amount, or the outside in place of an end.
+bool speaks_of_what_is_there(std::string_view figure, const PaymentsView& payments, Index i) {
+  const auto names = [&](const char* part) { return figure.find(part) != std::string_view::npos; };
+  constexpr std::array of_money{"amount", "chain", "money", "passed_on", "receipt", "roundness"};
+  return !(payments.amount.empty() && std::ranges::any_of(of_money, names)) &&
+         !(payments.source[i] == PaymentsView::outside && names("payer.")) &&
+         !(payments.target[i] == PaymentsView::outside && names("payee."));
+}
+
 }  // namespace
 
 void Explainer::learn(WritableArrays& model, ConstMatrix sample) {
@@ -86,6 +95,7 @@ void Explainer::explain(const Batch& batch, Index i, std::span<const float> row,
 
   for (const auto& topic : topics) {
     if (!(topic.credit > total * why.share(i, why.width() - 1))) continue;
+    if (!speaks_of_what_is_there(catalogue_[topic.leader].name, batch.view(), i)) continue;
     auto item = contribution_of(topic.leader, row[topic.leader]);
     if (phrase_of(item.cause).empty()) continue;
     item.share = topic.credit / total;

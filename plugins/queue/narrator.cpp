@@ -153,8 +153,12 @@ MaybeClause Narrator::of_limit() const {
   });
   if (under.size() < 2) return {};
   const auto [least, greatest] = std::ranges::minmax(under, {}, face);
+  const auto below_limit = [&](const Payment& one) {
+    // Cents are left out, but must not round an amount up to the limit.
+    return figure_in_words(face(one) > limit - 1 && limit >= 100 ? limit - 1 : face(one));
+  };
   auto text = fmt::format("{}, each of {} to {} and so just under {}", moved_when(side, under),
-                          figure_in_words(face(least)), figure_in_words(face(greatest)),
+                          below_limit(least), below_limit(greatest),
                           money_in_words(limit, currency_of(cited)));
   // What became of deposits: the largest payment since they began, if it is larger than any.
   const auto later = between(history_.sides[0], under.front().time, HUGE_VAL);

@@ -72,7 +72,8 @@ def test_labels_on_earlier_payments_find_the_later_ones(only_bad):
     measured = json.loads(run("evaluate", "scores.csv", "--truth", "truth.csv", "--json").stdout)
     assert measured["average_precision"] > 0.8
     assert (
-        json.loads(Path("summary.json").read_text())["steps"][0]["notes"]["forward_roc_auc"] > 0.8
+        json.loads(Path("summary.json").read_text())["steps"][0]["notes"]["cross_validated_roc_auc"]
+        > 0.8
     )
 
 

@@ -120,10 +120,12 @@ TEST_CASE("random labels are not learnt") {
   auto ledger = random_ledger(1500, 9);
   Random random(3);
   for (auto& paid : ledger) paid.label = std::int32_t(random.below(4) == 0);
-  for (const char* with : {R"({"trees": 15})", R"({"trees": 15, "hindsight": true})"}) {
+  for (const auto& [with, note] :
+       {std::pair{R"({"trees": 15})", "forward_roc_auc"},
+        {R"({"trees": 15, "hindsight": true})", "cross_validated_roc_auc"}}) {
     const auto learnt = run("payment_risk", inputs_of(ledger, true), {.with = with});
     CHECK(precision_of(scores_in(learnt), ledger) < 0.3);
-    CHECK(std::abs(learnt.number("forward_roc_auc") - 0.5) < 0.1);
+    CHECK(std::abs(learnt.number(note) - 0.5) < 0.1);
   }
 }
 

@@ -18,7 +18,7 @@ test_support = declare_dependency(
 )
 
 # One program for each folder. Its meson.build sets `sources`, and `needs` for what it links.
-# The families queue and rules are tested through the command.
+# The family rules is tested through the command.
 suites = [
   'baselines',
   'connectivity',
@@ -32,6 +32,7 @@ suites = [
   'numerics',
   'patterns',
   'payments',
+  'queue',
   'separable',
   'writers',
 ]

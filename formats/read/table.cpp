@@ -88,14 +88,6 @@ class TableReader {
         if (taken[column] || !layout_.mostly(column, is_date)) continue;
         add_column(column, feature_column_name(layout_.names, column), Kind::categories);
       }
-      // Dates are no features, but steps read them, such as when an account was opened.
-      for (Index column = 0; column < layout_.width(); ++column) {
-        if (taken[column] || std::ranges::count(places, column) > 0 ||
-            source_->types()[column] == ColumnType::nested || !layout_.mostly(column, is_date)) {
-          continue;
-        }
-        add_column(column, feature_column_name(layout_.names, column), Kind::categories);
-      }
       return;
     }
     std::set<Index> as_text;

@@ -396,6 +396,7 @@ class Backtest(TypedDict, total=False):
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
     label_delay: Text
+    only: Any
     from_: Text
     refit: Text
     budget: Count

@@ -25,6 +25,7 @@ host_library = static_library(
   cpp_args: '-DGRAPHAD_MODULES_FROM_BINDIR="@0@"'.format(modules_from_bindir),
   dependencies: host_needs,
   gnu_symbol_visibility: 'inlineshidden',
-  override_options: in_batches,
+  # Meson 1.0 cannot archive a target whose sources fill its batches exactly.
+  override_options: in_batches + ['unity_size=40'],
 )
 host = declare_dependency(link_with: host_library, dependencies: host_needs)

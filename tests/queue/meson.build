@@ -1,0 +1,1 @@
+sources = files('figures_test.cpp', 'regression_test.cpp')

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
-
+#include "formats/read/id_table.hpp"
 #include "host/json.hpp"
 #include "support/statistics.hpp"
 
@@ -20,18 +19,23 @@ Json leading_causes(const Value& scores) {
   const auto why = scores.contributions();
   const auto order = descending_order(scores.vector("score"));
   const Index top = std::min(std::ssize(order), std::max<Index>(20, std::ssize(order) / 100));
-  std::vector<double> shares(why.causes.size());
+  // Causes of one name may differ in their wording.
+  IdTable names;
+  std::vector<double> shares;
   for (const auto row : std::span(order).first(top)) {
     for (Index place = 0; place < why.width(); ++place) {
       const auto item = why.at(row, place);
-      if (item.cause >= 0) shares[item.cause] += item.share / double(top);
+      if (item.cause < 0) continue;
+      const auto name = names.add(why.causes[item.cause]);
+      shares.resize(names.size());
+      shares[name] += item.share / double(top);
     }
   }
   constexpr std::size_t most = 8;
   auto leading = Json::array();
   for (const auto cause : descending_order(shares)) {
     if (leading.size() == most || shares[cause] < 0.01) break;
-    leading.push_back(fmt::format("{} ({:.0f}%)", why.causes[cause], 100 * shares[cause]));
+    leading.push_back(fmt::format("{} ({:.0f}%)", names[cause], 100 * shares[cause]));
   }
   return leading;
 }

@@ -218,7 +218,8 @@ Parts Ranker::parts_of(Index account) const {
   if (const double count = raw[payments_out] + raw[payments_in]; money_.unit > 0) {
     weight *= std::min(1.0, 2 * (raw[sent] + raw[received]) / std::max(count, 1.0) / money_.unit);
   }
-  parts.of[unusual_shape] = weight * surprisal[unusual_shape];
+  // A hub fits no usual kind of account, and that says little about it.
+  parts.of[unusual_shape] = weight * obscurity * surprisal[unusual_shape];
   const std::array fans{fan_weight * std::log1p(raw[fan_out]),
                         fan_weight * std::log1p(raw[fan_in])};
   // Where many accounts have triangles, one is no surprise.

@@ -6,7 +6,6 @@ import pty
 import random
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -149,15 +148,15 @@ def test_a_closed_pipe_is_quiet_and_spares_the_files(example):
 
 
 def test_an_interrupt_leaves_no_unfinished_file():
-    with subprocess.Popen(
-        [PROGRAM, "detect", "-", "-o", "scores.csv"], stdin=subprocess.PIPE
-    ) as process:
-        while not any(Path().iterdir()):
-            assert process.poll() is None
-            time.sleep(0.01)
+    os.mkfifo("in")
+    # The outputs are created before the input is opened.
+    with (
+        subprocess.Popen([PROGRAM, "detect", "in", "-o", "scores.csv"]) as process,
+        open("in", "w"),
+    ):
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == -signal.SIGINT
-    assert not any(Path().iterdir())
+    assert os.listdir() == ["in"]
 
 
 def test_a_terminal_gets_a_table_in_which_ids_stay_text():

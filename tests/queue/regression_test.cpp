@@ -36,7 +36,8 @@ TEST_CASE("the weights make the gradient vanish, also with one class") {
     for (Index j = 0; j < 3; ++j) {
       double slope = (weights[j] - prior.mean[j]) / (prior.spread[j] * prior.spread[j]);
       for (Index i = 0; i < 60; ++i) {
-        const double chance = ensemble::sigmoid(log_odds_under(weights, examples.rows.row(i), -0.8));
+        const double chance =
+            ensemble::sigmoid(log_odds_under(weights, examples.rows.row(i), -0.8));
         slope += examples.weight[i] * (chance - examples.inside[i]) * examples.rows(i, j);
       }
       CHECK(std::abs(slope) < 1e-4);

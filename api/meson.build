@@ -20,7 +20,8 @@ libgraphad = shared_library(
   link_whole: api_library,
   dependencies: jobs,
   gnu_symbol_visibility: 'inlineshidden',
-  link_args: '-Wl,--version-script=' + api_exports,
+  # g++ exports functions that are cloned for AVX2, whatever their visibility.
+  link_args: ['-Wl,--version-script=' + api_exports, '-Wl,--exclude-libs,libnumerics.a'],
   # The modules too, so that a parent project gets them with whatever target it builds.
   link_depends: [api_exports, modules],
   version: meson.project_version(),

@@ -48,6 +48,7 @@ std::string needs_in_words(const Json& manifest) {
   auto types = port_types(manifest["inputs"]);
   if (types.contains("payments")) types.erase("graph");
   std::vector<std::string> needs;
+  needs.reserve(types.size());
   for (const auto& type : types) needs.push_back(words.contains(type) ? words.at(type) : type);
   std::erase(needs, "");
   return needs.empty() ? "any input" : fmt::format("{}", fmt::join(needs, ", "));

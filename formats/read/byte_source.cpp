@@ -201,15 +201,15 @@ bool fill_byte_map(const char* encoding, std::span<int, 256> code_points) {
   bool single_bytes = true;
   for (std::size_t code = 0; code < code_points.size(); ++code) {
     auto byte = char(code);
-    wchar_t letter = -1;
+    std::int32_t letter = -1;  // A wchar_t.
     char* from = &byte;
     auto* to = reinterpret_cast<char*>(&letter);
     std::size_t unread = 1;
     std::size_t room = sizeof letter;
     const bool stopped = iconv(converter, &from, &unread, &to, &room) == std::size_t(-1);
-    single_bytes = single_bytes && !(stopped && errno == EINVAL);
+    if (stopped && errno == EINVAL) single_bytes = false;
     iconv(converter, nullptr, nullptr, &to, &room);
-    code_points[code] = int(letter);
+    code_points[code] = letter;
   }
   iconv_close(converter);
   return single_bytes;

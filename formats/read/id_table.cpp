@@ -37,7 +37,7 @@ std::uint64_t hash_in_any_case(std::string_view text) {
   constexpr std::uint64_t small = 0x2020202020202020;
   std::uint64_t hash = text.size();
   for (; text.size() >= 8; text.remove_prefix(8)) {
-    hash = mix_words(hash, load_bytes<std::uint64_t>(text.data()) | small);
+    hash = mix_words(hash, load_bytes<std::uint64_t>(&text.front()) | small);
   }
   std::uint64_t rest = 0;
   std::memcpy(&rest, text.data(), text.size());

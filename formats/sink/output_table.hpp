@@ -36,7 +36,7 @@ struct OutputTable {
 
   /// `text_of(row)` returns a string or a view.
   template <class Function>
-  void add_text(std::string name, Function text_of) {
+  void add_text(std::string name, const Function& text_of) {
     columns.push_back({std::move(name), Type::text,
                        [text_of](Index row, std::string& text) { text += text_of(row); }});
   }

@@ -58,7 +58,7 @@ CREATE TRIGGER log_is_never_cut BEFORE DELETE ON log
 
 void check_review(const Review& review) {
   if (!is_in("bad good escalated", review.verdict) &&
-      !(review.verdict.empty() && !review.note.empty())) {
+      (!review.verdict.empty() || review.note.empty())) {
     throw Error("bad_arguments", "give a verdict (bad, good or escalated), a note, or both");
   }
   for (const auto* text : {&review.note, &review.reviewer}) {

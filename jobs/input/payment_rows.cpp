@@ -26,7 +26,7 @@ std::vector<double> arrival_times(TextView texts, bool dated, const InputOptions
                             reader.fault(texts[i])));
   }
   // One step number may look like a date, so numbers are dates only where the payments' times are.
-  const auto as_written = times;
+  auto as_written = times;
   const bool are_dates = reader.finish(times, "time", ',', file);
   if (!dated && is_number(texts[0])) return as_written;
   if (are_dates == dated) return times;

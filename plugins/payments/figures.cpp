@@ -15,7 +15,8 @@ void put_figures(std::span<float> row, Index place, const Figures& figures) {
 
 float roundness_of(double amount) {
   const double cents = std::abs(amount) * 100;
-  if (!(cents >= 1 && cents < 1e15) || std::abs(cents - std::round(cents)) > 1e-4) return 0;
+  const bool countable = cents >= 1 && cents < 1e15;
+  if (!countable || std::abs(cents - std::round(cents)) > 1e-4) return 0;
   float zeros = 0;
   for (auto whole = std::llround(cents); whole % 10 == 0; whole /= 10) ++zeros;
   return zeros;

@@ -26,9 +26,9 @@ std::string with_text(std::string phrase, const Figure& figure, std::string_view
 bool speaks_of_what_is_there(std::string_view figure, const PaymentsView& payments, Index i) {
   const auto names = [&](const char* part) { return figure.find(part) != std::string_view::npos; };
   constexpr std::array of_money{"amount", "chain", "money", "passed_on", "receipt", "roundness"};
-  return !(payments.amount.empty() && std::ranges::any_of(of_money, names)) &&
-         !(payments.source[i] == PaymentsView::outside && names("payer.")) &&
-         !(payments.target[i] == PaymentsView::outside && names("payee."));
+  return (!payments.amount.empty() || std::ranges::none_of(of_money, names)) &&
+         (payments.source[i] != PaymentsView::outside || !names("payer.")) &&
+         (payments.target[i] != PaymentsView::outside || !names("payee."));
 }
 
 }  // namespace

@@ -199,8 +199,8 @@ void run_feedback(const Call& call) {
   }
   const auto weights = model.vector("weights", std::ssize(regressors.prior(1).mean));
   const double say = model.scalar("learner_share");
-  if (!(say >= 0 && say <= 1) ||
-      !std::ranges::all_of(weights, [](double w) { return std::abs(w) < 1e100; })) {
+  const bool is_share = say >= 0 && say <= 1;
+  if (!is_share || !std::ranges::all_of(weights, [](double w) { return std::abs(w) < 1e100; })) {
     throw Error("bad_model", "the model's weights are damaged; fit it again");
   }
 

@@ -32,7 +32,8 @@ struct Strongest {
 }  // namespace
 
 double RelayFinder::odds_of(double came, double left, double delay) const {
-  if (!(left > 0.8 * came && left < 1.1 * came)) return 0;  // Spares most logarithms.
+  const bool alike = left > 0.8 * came && left < 1.1 * came;
+  if (!alike) return 0;  // Spares most logarithms.
   const double kept = std::log(came / left);
   const double gap = kept >= 0 ? kept : -gain_penalty * kept;
   if (gap >= widest_gap) return 0;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "host/json.hpp"
 
 namespace graphad {
@@ -135,13 +137,13 @@ std::vector<PlannedValue> Plan::inputs() const {
 
 std::vector<PlannedStep> Plan::steps_needed_for(std::set<std::string> values) const {
   std::vector<PlannedStep> needed;
-  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+  for (const auto& step : std::views::reverse(steps_)) {
     const auto is_wanted = [&](const PortType& port) {
-      return values.contains(step->name + "." + port.name);
+      return values.contains(step.name + "." + port.name);
     };
-    if (step->optional && std::ranges::none_of(step->type->outputs, is_wanted)) continue;
-    for (const auto& names : step->from) values.insert(names.begin(), names.end());
-    needed.insert(needed.begin(), *step);
+    if (step.optional && std::ranges::none_of(step.type->outputs, is_wanted)) continue;
+    for (const auto& names : step.from) values.insert(names.begin(), names.end());
+    needed.insert(needed.begin(), step);
   }
   return needed;
 }

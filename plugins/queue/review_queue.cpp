@@ -89,6 +89,7 @@ class Ranker {
   void write_views();
   void learn_scales();
   [[nodiscard]] double ceiling_of(Index account, int view) const;
+  [[nodiscard]] double outward_share(Index account) const;
   [[nodiscard]] Parts parts_of(Index account) const;
   [[nodiscard]] std::pair<double, int> second_lane(Index account) const;
   void explain_shape(const Inherited& source, std::span<const Index> column,
@@ -104,6 +105,7 @@ class Ranker {
   MatrixView<double> raw_;
   MatrixView<double> surprisal_;
   Matrix peers_surprisal_;  ///< Of each anchor's typical figures.
+  std::array<Index, 2> counts_{shape_.columns.find("count_out"), shape_.columns.find("count_in")};
   double usual_one_off_ = 0;
   double identity_views_ = 0;  ///< How many the input has.
 };
@@ -193,6 +195,14 @@ double Ranker::ceiling_of(Index account, int view) const {
   }
 }
 
+/// The shape counts an owner's own transfers, and the money does not. This share of it is others'.
+double Ranker::outward_share(Index account) const {
+  if (counts_[0] < 0 || counts_[1] < 0) return 1;
+  const double all = shape_.raw(account, counts_[0]) + shape_.raw(account, counts_[1]);
+  const double outward = raw_(account, payments_out) + raw_(account, payments_in);
+  return outward < all ? outward / all : 1;
+}
+
 Parts Ranker::parts_of(Index account) const {
   const auto raw = raw_.row(account);
   const auto surprisal = surprisal_.row(account);
@@ -219,7 +229,7 @@ Parts Ranker::parts_of(Index account) const {
     weight *= std::min(1.0, 2 * (raw[sent] + raw[received]) / std::max(count, 1.0) / money_.unit);
   }
   // A hub fits no usual kind of account, and that says little about it.
-  parts.of[unusual_shape] = weight * obscurity * surprisal[unusual_shape];
+  parts.of[unusual_shape] = weight * obscurity * outward_share(account) * surprisal[unusual_shape];
   const std::array fans{fan_weight * std::log1p(raw[fan_out]),
                         fan_weight * std::log1p(raw[fan_in])};
   // Where many accounts have triangles, one is no surprise.

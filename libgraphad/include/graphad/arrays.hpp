@@ -189,6 +189,10 @@ class WritableArrays : public Arrays {
     put_array(name,
               {sizeof(graphad_array), GRAPHAD_TEXT, texts.count, 1, texts.bytes, texts.offsets});
   }
+  /// Without this, {"a"} would be a TextView of no texts.
+  void put_texts(const std::string& name, std::initializer_list<std::string_view> texts) {
+    put_texts(name, Texts(texts).view());
+  }
   /// Takes over every array of `source` whose name starts with `prefix`.
   void put_all(const Arrays& source, std::string_view prefix = {}) {
     for (const auto& name : source.names()) {

@@ -146,4 +146,23 @@ inline Contributions add_contributions(WritableArrays& value, Index rows, TextVi
   return added;
 }
 
+// The same for lists that are written in place. Without these, {"a"} would be a TextView of no
+// texts.
+inline Contributions add_contributions(WritableArrays& value, Index rows,
+                                       std::initializer_list<std::string_view> causes,
+                                       std::initializer_list<std::string_view> phrases,
+                                       Index width = 3) {
+  return add_contributions(value, rows, Texts(causes).view(), Texts(phrases).view(), width);
+}
+inline Contributions add_contributions(WritableArrays& value, Index rows, TextView causes,
+                                       std::initializer_list<std::string_view> phrases,
+                                       Index width = 3) {
+  return add_contributions(value, rows, causes, Texts(phrases).view(), width);
+}
+inline Contributions add_contributions(WritableArrays& value, Index rows,
+                                       std::initializer_list<std::string_view> causes,
+                                       TextView phrases, Index width = 3) {
+  return add_contributions(value, rows, Texts(causes).view(), phrases, width);
+}
+
 }  // namespace graphad

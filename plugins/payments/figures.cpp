@@ -22,6 +22,8 @@ float roundness_of(double amount) {
   return zeros;
 }
 
+Clock clock_for(const TimeScales& scales) { return Clock(std::min(scales.memory, scales.period)); }
+
 float hour_of(double time) {
   const double hours = std::floor(time / 3600);
   return float(hours - 24 * std::floor(hours / 24));
@@ -85,6 +87,8 @@ void Input::look_ahead(const Call& call, const Layout& layout) {
     }
     const Index i = order[position];
     const auto payment = batch[i].reversed();
+    history.settle(payment.time);
+    label_history.settle(payment.time);
     put_figures(row, 0, history.next(payment).figures);
     if (layout.later_labels != Layout::absent) {
       put_figures(row, layout.later_labels - layout.later, label_history.next(payment, {}));
@@ -113,30 +117,28 @@ void Input::release_hindsight(Index position) {
 
 FigureState::FigureState(const Layout& layout)
     : layout_(layout),
+      clock_(clock_for(layout.scales)),
       history_(layout.scales),
       labels_(layout.scales, layout.columns.texts().size()) {}
 
 void FigureState::restore(const Arrays& model) {
   if (!model.has("state.clock")) return;
-  clock_ = model.scalar("state.clock");
-  far_ahead_ = std::clamp<Index>(model.scalar<Index>("state.far_ahead"), 0, 100);
+  clock_.restore(model);
   history_.restore(model);
   labels_.restore(model);
   keys_.restore(model);
 }
 
 void FigureState::save(WritableArrays& model) const {
-  model.put_scalar("state.clock", clock_);
-  model.put_scalar("state.far_ahead", far_ahead_);
+  clock_.save(model);
   history_.save(model);
   labels_.save(model);
   keys_.save(model);
 }
 
 void FigureState::rewind_for(const Input& input, const Call& call) {
-  if (input.order.empty() || input.batch.view().time[input.order[0]] >= clock_) return;
-  clock_ = std::numeric_limits<double>::lowest();
-  far_ahead_ = 0;
+  if (input.order.empty() || input.batch.view().time[input.order[0]] >= clock_.now()) return;
+  clock_ = clock_for(layout_.scales);
   history_ = History(layout_.scales);
   labels_ = LabelHistory(layout_.scales, layout_.columns.texts().size());
   keys_.rewind();
@@ -145,26 +147,20 @@ void FigureState::rewind_for(const Input& input, const Call& call) {
             "by their own history alone, without the model's");
 }
 
-/// One mistyped year must not make it forget everything, so a jump needs a few witnesses in a row.
 void FigureState::advance_clock(const Call& call, double time) {
-  constexpr Index witnesses = 4;
-  const bool started = clock_ > std::numeric_limits<double>::lowest();
-  const double far = std::min(layout_.scales.memory, layout_.scales.period);
-  far_ahead_ = started && time - clock_ > far ? far_ahead_ + 1 : 0;
-  if (far_ahead_ > 0 && far_ahead_ < witnesses) {
-    if (call.learning()) return;
+  const auto timing = clock_.advance(time);
+  history_.settle(clock_.settled());
+  labels_.settle(clock_.settled());
+  if (timing == Clock::Timing::leap && !call.learning()) {
     call.warn("time_jumps",
               "a payment is so far ahead of the last that all history would be forgotten; the jump "
-              "is followed once four payments in a row agree");
-    return;
+              "is followed once four payments agree");
   }
-  far_ahead_ = 0;
-  if (time < clock_ && !std::exchange(warned_of_order_, true)) {
-    call.warn(
-        "late_row",
-        "a payment is older than one before it; any such counts as made at the newest time so far");
+  if (timing == Clock::Timing::out_of_order && !std::exchange(warned_of_order_, true)) {
+    call.warn("late_row",
+              "a payment is older than the one before it; any such counts as made no earlier than "
+              "most of the last seven");
   }
-  clock_ = std::max(clock_, time);
 }
 
 void FigureState::make_row(const Batch& batch, Index i, const Payment& payment,
@@ -229,12 +225,12 @@ void FigureState::pass(const Call& call, const Input& input, Unlabelled unlabell
       const Index i = order[position];
       auto payment = batch[i];
       advance_clock(call, payment.time);
-      payment.time = clock_;
+      payment.time = clock_.now();
       make_row(batch, i, payment, rows.row(position - first));
       input.add_hindsight(position, rows.row(position - first));
       if (takes_labels && labels.is_known(i)) {
-        const double arrival = labels.arrival.empty() ? clock_ : labels.arrival[i];
-        labels_.expect(payment, labels.bad[i] == 1, std::fmax(arrival, clock_));
+        const double arrival = labels.arrival.empty() ? payment.time : labels.arrival[i];
+        labels_.expect(payment, labels.bad[i] == 1, std::fmax(arrival, payment.time));
       } else if (awaits) {
         labels_.await(key_of(ids[i]), payment);
       }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "plugins/payments/clock.hpp"
 #include "plugins/payments/labels.hpp"
 #include "plugins/payments/layout.hpp"
 
@@ -15,7 +16,7 @@ class Input {
  public:
   enum class Order : std::uint8_t {
     by_time,
-    as_given,  ///< A payment that comes late counts as made at the newest time so far.
+    as_given,  ///< A Clock says when each counts.
   };
   /// Makes the pass backwards if the layout has hindsight.
   Input(const Call& call, const Layout& layout, PaymentLabels its_labels, Order how);
@@ -76,8 +77,7 @@ class FigureState {
   void make_row(const Batch& batch, Index i, const Payment& payment, std::span<float> row);
 
   const Layout& layout_;
-  double clock_ = std::numeric_limits<double>::lowest();
-  Index far_ahead_ = 0;  ///< Payments in a row that were more than the memory ahead of the clock.
+  Clock clock_;
   bool warned_of_order_ = false;
   History history_;
   LabelHistory labels_;

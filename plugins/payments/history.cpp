@@ -33,7 +33,7 @@ History::Account& History::account_at(Key key, double now, Account& blank) {
   if (key == outside) return blank = {};
   Account& account = accounts_.obtain(key, now);
   const auto elapsed = float(now - std::exchange(account.last, now));
-  if (elapsed == 0) return account;
+  if (elapsed <= 0) return account;
   for (std::size_t h = 0; h < halvings_.size(); ++h) {
     const float factor = fading(elapsed * halvings_[h]);
     for (Flow* flow : {&account.out, &account.in}) {
@@ -66,7 +66,7 @@ FlowFigures History::read(const Flow& flow, float amount, float log_amount) cons
 
 PairFigures History::read(const Pair* pair, const Payment& payment) const {
   if (pair == nullptr || pair->payments == 0) return {.idle = scales_.never()};
-  const auto idle = float(payment.time - pair->last);
+  const auto idle = float(std::max(payment.time - pair->last, 0.0));
   return {.payments = pair->payments,
           .count = faded(pair->count, fading(idle * halvings_[1])),
           .age = pair->age + idle,
@@ -144,6 +144,11 @@ void History::prefetch(const Payment& payment, Ahead ahead) const {
   pairs_.prefetch(key_of(payment.payee, payment.payer), ahead);
 }
 
+void History::settle(double time) {
+  accounts_.free_before(time - scales_.memory);
+  pairs_.free_before(time - scales_.memory);
+}
+
 History::Reading History::next(const Payment& payment) {
   accounts_.forget_before(payment.time - scales_.memory);
   pairs_.forget_before(payment.time - scales_.memory);
@@ -187,7 +192,7 @@ History::Reading History::next(const Payment& payment) {
           .payments = pair.payments + 1,
           .count = figures.pair.count + 1,
           .age = figures.pair.age,
-          .gap = float(payment.time - pair.last),
+          .gap = float(std::max(payment.time - pair.last, 0.0)),
           .amount = payment.amount};
   return reading;
 }

@@ -56,8 +56,10 @@ class History {
     /// Bit c: the payer has paid before, and never with this category of text column c.
     std::uint32_t new_categories;
   };
-  /// Reads the state, and then updates it. Times must not fall.
+  /// Reads the state, and then updates it. Where the time has fallen, none has passed.
   Reading next(const Payment& payment);
+  /// Promises that no payment before this time will come, which frees the memory of idle accounts.
+  void settle(double time);
   void prefetch(const Payment& payment, Ahead ahead) const;
 
   void save(WritableArrays& model) const;

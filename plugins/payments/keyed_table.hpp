@@ -14,7 +14,7 @@ enum class Ahead : std::uint8_t { far, near };
 /// padding, and any bytes are safe in it, as they may come from a model file.
 ///
 /// An entry counts as absent from the moment that it has been idle for too long, so no result
-/// depends on when its memory is taken back. Entries move only in `forget_before`.
+/// depends on when its memory is taken back. Entries move only in `free_before`.
 template <class Entry>
 class KeyedTable {
   static_assert(std::is_trivially_copyable_v<Entry> && std::endian::native == std::endian::little);
@@ -51,18 +51,20 @@ class KeyedTable {
     __builtin_prefetch(bytes + sizeof(Entry) - 1);
   }
 
-  /// Forgets what was last used before `time`, which must not fall. Amortised constant time.
-  void forget_before(double time) {
-    horizon_ = time;
+  /// What was last used before `time` counts as absent.
+  void forget_before(double time) { horizon_ = time; }
+  /// Promises that `forget_before` gets no earlier time from now on. Amortised constant time.
+  void free_before(double time) {
+    final_horizon_ = time;
     if (size_ >= next_sweep_) sweep();
   }
 
   void save(WritableArrays& model, const std::string& name) const {
     Index kept = 0;
-    for (std::size_t i = 0; i < size_; ++i) kept += Index(!is_forgotten(at(i)));
+    for (std::size_t i = 0; i < size_; ++i) kept += Index(!is_gone(at(i)));
     auto* bytes = model.add_matrix<std::uint8_t>(name, kept, sizeof(Entry)).data;
     for (std::size_t i = 0; i < size_; ++i) {
-      if (is_forgotten(at(i))) continue;
+      if (is_gone(at(i))) continue;
       std::memcpy(bytes, &at(i), sizeof(Entry));
       bytes += sizeof(Entry);
     }
@@ -91,6 +93,7 @@ class KeyedTable {
     return (*chunks_[index / chunk_size])[index % chunk_size];
   }
   [[nodiscard]] bool is_forgotten(const Entry& entry) const { return entry.last < horizon_; }
+  [[nodiscard]] bool is_gone(const Entry& entry) const { return entry.last < final_horizon_; }
   [[nodiscard]] std::size_t home_of(Key key) const { return (key >> 32) & (slots_.size() - 1); }
 
   [[nodiscard]] std::size_t place_of(Key key) const {
@@ -115,7 +118,7 @@ class KeyedTable {
   void sweep() {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < size_; ++i) {
-      if (is_forgotten(at(i))) continue;
+      if (is_gone(at(i))) continue;
       if (kept < i) at(kept) = at(i);
       ++kept;
     }
@@ -130,6 +133,7 @@ class KeyedTable {
   std::size_t size_ = 0;
   std::size_t next_sweep_ = chunk_size;
   double horizon_ = std::numeric_limits<double>::lowest();
+  double final_horizon_ = std::numeric_limits<double>::lowest();
 };
 
 }  // namespace graphad::payments

@@ -14,13 +14,13 @@ Key paid_as(std::uint32_t category) { return key_of(category, 3); }
 }  // namespace
 
 float LabelHistory::fading(double elapsed, std::size_t half_life) const {
-  const auto halvings = float(elapsed / scales_.label_half_lives()[half_life]);
+  const auto halvings = float(std::max(elapsed, 0.0) / scales_.label_half_lives()[half_life]);
   return halvings > 40 ? 0 : std::exp2(-halvings);
 }
 
 void LabelHistory::add(Key key, double time, bool bad) {
   Record& record = records_.obtain(key, time);
-  const double last = std::max(record.last, time);
+  const double last = std::max(std::min(record.last, now_), time);
   for (std::size_t h = 0; h < record.recent_all.size(); ++h) {
     const float kept = fading(last - record.last, h);
     const float weight = time == last ? 1 : fading(last - time, h);
@@ -36,21 +36,21 @@ void LabelHistory::add(Key key, double time, bool bad) {
 }
 
 void LabelHistory::take_in(const Payment& payment, bool bad) {
-  newest_ = std::max(newest_, payment.time);
-  if (payment.payer != outside) add(paid_by(payment.payer), payment.time, bad);
-  if (payment.payee != outside) add(paid_to(payment.payee), payment.time, bad);
-  if (bad) add(key_of(payment.payer, payment.payee), payment.time, bad);
-  for (std::size_t c = 0; c < text_columns_; ++c) {
-    add(paid_as(payment.categories[c]), payment.time, bad);
-  }
+  const double time = std::min(payment.time, now_);
+  newest_ = std::max(newest_, time);
+  if (payment.payer != outside) add(paid_by(payment.payer), time, bad);
+  if (payment.payee != outside) add(paid_to(payment.payee), time, bad);
+  if (bad) add(key_of(payment.payer, payment.payee), time, bad);
+  for (std::size_t c = 0; c < text_columns_; ++c) add(paid_as(payment.categories[c]), time, bad);
 }
 
 RecordFigures LabelHistory::read(Key key) const {
   const Record* record = records_.find(key);
   if (record == nullptr || record->bad == 0) return {.since_bad = scales_.never()};
-  RecordFigures figures{.bad = record->bad,
-                        .bad_streak = record->bad_streak,
-                        .since_bad = std::min(float(newest_ - record->last_bad), scales_.never())};
+  RecordFigures figures{
+      .bad = record->bad,
+      .bad_streak = record->bad_streak,
+      .since_bad = std::clamp(float(newest_ - record->last_bad), 0.0F, scales_.never())};
   for (std::size_t h = 0; h < figures.recent_bad.size(); ++h) {
     constexpr float prior_good = 0.5F;  // One bad label is not yet certainty.
     const float factor = fading(newest_ - record->last, h);
@@ -62,6 +62,7 @@ RecordFigures LabelHistory::read(Key key) const {
 
 LabelFigures LabelHistory::next(const Payment& payment, std::span<float> category_shares) {
   now_ = payment.time;
+  newest_ = std::min(newest_, now_);
   records_.forget_before(now_ - scales_.memory);
   awaited_.forget_before(now_ - scales_.memory);
   while (!expected_.empty() && expected_.front().arrival <= now_) {
@@ -74,6 +75,11 @@ LabelFigures LabelHistory::next(const Payment& payment, std::span<float> categor
   }
   return {read(paid_by(payment.payer)), read(paid_to(payment.payer)), read(paid_by(payment.payee)),
           read(paid_to(payment.payee)), read(key_of(payment.payer, payment.payee)).bad};
+}
+
+void LabelHistory::settle(double time) {
+  records_.free_before(time - scales_.memory);
+  awaited_.free_before(time - scales_.memory);
 }
 
 void LabelHistory::prefetch(const Payment& payment, Ahead ahead) const {

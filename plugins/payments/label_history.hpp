@@ -26,9 +26,11 @@ class LabelHistory {
   LabelHistory(const TimeScales& scales, std::size_t text_columns)
       : scales_(scales), text_columns_(text_columns) {}
 
-  /// Takes in the labels that have arrived by the payment's time, which must not fall. Fills
+  /// Takes in the labels that have arrived by the payment's time. Fills
   /// `category_shares` with the share of bad payments in each of its categories.
   LabelFigures next(const Payment& payment, std::span<float> category_shares);
+  /// As `History::settle`.
+  void settle(double time);
 
   void prefetch(const Payment& payment, Ahead ahead) const;
 

@@ -1,5 +1,6 @@
 sources = files(
   'catalogue.cpp',
+  'clock.cpp',
   'columns.cpp',
   'figures.cpp',
   'history.cpp',

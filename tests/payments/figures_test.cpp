@@ -114,6 +114,27 @@ TEST_CASE("a stray date is not followed, and a lasting jump is") {
   CHECK(score_after(4, 1e9) != score_after(4, 200));
 }
 
+TEST_CASE("a payment that is dated ahead changes no score of other accounts") {
+  auto ledger = random_ledger(900, 6);
+  for (auto& paid : ledger) paid.arrival = NAN;
+  const auto learnt = run("payment_risk", inputs_of(std::span(ledger).first(600), true),
+                          {.with = R"({"trees": 15, "memory": 100})"});
+  const auto scores_with = [&](double ahead, bool reopened) {
+    auto stream = std::make_unique<Stream>("payment_risk", Setup{.model = learnt.model});
+    std::ignore = stream->push(inputs_of(std::span(ledger).subspan(600, 50), true));
+    const Ledger stray{{"x", "y", 30, ledger[649].time + ahead}};
+    std::ignore = stream->push(inputs_of(stray, true));
+    if (reopened) stream = std::make_unique<Stream>("payment_risk", Setup{.model = stream->save()});
+    const auto rest = stream->push(inputs_of(std::span(ledger).subspan(650), true));
+    const auto scores = rest["scores"].vector("score");
+    return std::vector(scores.begin(), scores.end());
+  };
+  for (const double ahead : {3.0, 95.0, 1e9}) {
+    CHECK(scores_with(ahead, false) == scores_with(0, false));
+    CHECK(scores_with(ahead, true) == scores_with(0, false));
+  }
+}
+
 TEST_CASE("an address is one account in any letter case") {
   const Ledger ledger{{"0xAB12", "b", 5, 0}, {"0xab12", "B", 5, 1}};
   const auto figure = figures_of(inputs_of(ledger), "{}");

@@ -68,6 +68,22 @@ std::string path_of_descriptor(int descriptor) {
   return fmt::format("/proc/self/fd/{}", descriptor);
 }
 
+/// Tabs and line ends stay. In UTF-8, 0xc2 and a byte below 0xa0 are a control character too.
+std::string with_controls_spelt(std::string_view text) {
+  std::string shown;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = std::uint8_t(text[at]);
+    if (byte == 0xc2 && at + 1 < text.size() && std::uint8_t(text[at + 1]) < 0xa0) {
+      shown += fmt::format("\\xc2\\x{:02x}", std::uint8_t(text[++at]));
+    } else if ((byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7f) {
+      shown += fmt::format("\\x{:02x}", byte);
+    } else {
+      shown += text[at];
+    }
+  }
+  return shown;
+}
+
 }  // namespace
 
 OutputFile::OutputFile(std::filesystem::path path)
@@ -96,6 +112,7 @@ OutputFile::OutputFile(std::filesystem::path path)
                 fmt::format("{}: cannot create the file: {}; check its folder", name_.string(),
                             std::generic_category().message(errno)));
   }
+  is_terminal_ = ::isatty(descriptor_) != 0;
 }
 
 void OutputFile::open_replacement() {
@@ -159,6 +176,8 @@ void OutputFile::commit() {
 }
 
 void OutputFile::write_through(std::string_view bytes) {
+  std::string shown;
+  if (is_terminal_) bytes = shown = with_controls_spelt(bytes);
   while (!bytes.empty()) {
     const auto written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written >= 0) {

@@ -8,6 +8,7 @@ namespace graphad {
 
 /// A file that appears whole or not at all: it is written beside its place and renamed into it by
 /// `commit`. The path "-" is standard output; that, devices and pipes are written directly.
+/// A terminal gets control characters as \xNN, so that text from the data cannot command it.
 /// Throws Error: of kind `input` if the file cannot be created, `failure` if it cannot be written.
 class OutputFile {
  public:
@@ -37,6 +38,7 @@ class OutputFile {
   std::filesystem::path path_;
   std::filesystem::path temporary_;  // Empty unless the unfinished file has a name.
   bool replaces_ = false;
+  bool is_terminal_ = false;
   int descriptor_ = -1;
   std::string buffer_;
 };

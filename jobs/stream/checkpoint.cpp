@@ -36,7 +36,13 @@ Checkpoint::Checkpoint(const StreamOptions& options, std::uint32_t model_checksu
   if (options.resume && path_.empty())
     refuse_config("--resume", "needs --checkpoint FILE", "bad_arguments");
   if (path_ == "-") refuse_config("--checkpoint", "needs the name of a file", "bad_arguments");
-  if (path_.empty() || !std::filesystem::exists(path_)) return;
+  if (path_.empty()) return;
+  if (lock_.emplace(path_).is_contested()) {
+    throw Error(
+        "checkpoint_in_use",
+        path_ + ": another stream is using it; stop that one, or give another --checkpoint");
+  }
+  if (!std::filesystem::exists(path_)) return;
   if (!options.resume) {
     throw Error("checkpoint_exists", path_ +
                                          ": already exists; add --resume to go on from it, or "

@@ -1,6 +1,7 @@
 // A checkpoint is a model file whose header also says how far its stream had come.
 #pragma once
 
+#include "jobs/stream/path_lock.hpp"
 #include "jobs/stream/scorer.hpp"
 
 namespace graphad {
@@ -16,7 +17,7 @@ struct StreamProgress {
 class Checkpoint {
  public:
   /// Reads the file if the stream is to resume from it. Throws Error if it exists and would be
-  /// lost, or if it came from another model or other settings.
+  /// lost, if another stream is using it, or if it came from another model or other settings.
   Checkpoint(const StreamOptions& options, std::uint32_t model_checksum);
 
   /// Empty unless the stream resumes.
@@ -30,6 +31,7 @@ class Checkpoint {
 
  private:
   std::string path_;
+  std::optional<PathLock> lock_;
   Json settings_;
   std::optional<ModelFile> found_;
   StreamProgress covered_;

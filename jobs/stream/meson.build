@@ -1,6 +1,7 @@
 jobs_sources += files(
   'checkpoint.cpp',
   'class_list.cpp',
+  'path_lock.cpp',
   'payment_scorer.cpp',
   'payment_window.cpp',
   'result_lines.cpp',

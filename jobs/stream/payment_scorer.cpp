@@ -65,8 +65,10 @@ class PaymentScorer final : public StreamScorer {
   }
 
   void add(const BatchRow& row, RowPlace place) override {
+    const bool late = is_late_label(row);
+    if (late && totals_column(row) >= 0) return count_totals(parts_.file, place.line);
     const auto label = label_in(row, place);
-    if (label >= 0 && is_late_label(row)) {
+    if (label >= 0 && late) {
       held_->late_ids.push_back(row.text(reader_.schema().columns[Role::id][0], buffer_));
       held_->late_labels.push_back(label);
       held_->late_before.push_back(std::int32_t(held_->rows.size()));

@@ -86,14 +86,14 @@ Config stream_config(const StreamOptions& options, const Model& model) {
 }
 
 /// A step may warn at every batch, each time with other figures.
-Context warning_once(const Context& context, bool cancellable) {
+Context warning_once(const Context& context, std::function<bool()> cancelled) {
   const auto heard = std::make_shared<std::set<std::string>>();
   return {.threads = context.threads,
           .on_warning =
               [heard, tell = context.on_warning](const Warning& warning) {
                 if (tell && heard->insert(warning.code).second) tell(warning);
               },
-          .cancelled = cancellable ? context.cancelled : nullptr};
+          .cancelled = std::move(cancelled)};
 }
 
 StreamOptions stream_options(const Request& request) {
@@ -138,6 +138,10 @@ std::unique_ptr<InputFile> stream_input(const Data* rows, const ReadOptions& rea
   return file;
 }
 
+bool has_blank(const BatchRow& row) {
+  return std::ranges::any_of(row.texts(), &std::string::empty);
+}
+
 class Stream {
  public:
   Stream(const StreamOptions& options, const Model& model, const Checkpoint& checkpoint,
@@ -148,8 +152,8 @@ class Stream {
         config_(config),
         context_(context),
         input_(InputOptions::of(config.input, model.replay().schema)),
-        reading_(warning_once(context, true)),
-        scoring_(warning_once(context, false)),
+        reading_(warning_once(context, [this] { return while_reading(); })),
+        scoring_(warning_once(context, nullptr)),
         own_file_(stream_input(
             request.rows, rejecting(with_saved_dialect(input_.reading, input_.graph)), reading_)),
         source_(open_source(
@@ -174,19 +178,18 @@ class Stream {
   void run() {
     checkpoint_.found() ? results_.drop_torn_line() : save();
     try {
-      for (Batch batch; source_->next(batch);) {
+      for (Batch batch; next(batch);) {
         visit_rows(
             batch,
             [&](const BatchRow& row) {
               // Only a checkpoint needs the cells as text, for its checksum.
-              take(options_.checkpoint.empty() ? Names{} : row.texts(),
-                   [&] { scorer_->add(row, {progress_.rows + 1, row.line()}); });
+              take(options_.checkpoint.empty() ? Names{} : row.texts(), [&] { add(row); });
             },
             [&](const BadRow& row) {
               take(row.cells, [&] { file_.reject(row.line, row.fault); });
             });
         deliver();
-        if (options_.checkpoint_every == 0 && since_saving_.seconds() >= save_interval_) save();
+        save_if_due();
       }
     } catch (const Error&) {
       // After a failed step or write, the state is ahead of the output: the last checkpoint stands.
@@ -213,6 +216,27 @@ class Stream {
 
   void warn(const char* code, const std::string& message) const {
     if (context_.on_warning) context_.on_warning({code, message});
+  }
+
+  /// A live input cannot show that a row is its last, so totals are known by being no good row.
+  void add(const BatchRow& row) try {
+    scorer_->add(row, {progress_.rows + 1, row.line()});
+  } catch (const Error& error) {
+    if (error.code() != "bad_row" || totals_column(row) < 0 || !has_blank(row)) throw;
+    count_totals(file_, row.line());
+  }
+
+  bool next(Batch& batch) {
+    between_batches_ = true;
+    const bool more = source_->next(batch);
+    between_batches_ = false;
+    return more;
+  }
+
+  /// The input calls this while it is silent, to ask whether the stream is cancelled.
+  bool while_reading() {
+    if (between_batches_) save_if_due();
+    return context_.cancelled && context_.cancelled();
   }
 
   template <class Read>
@@ -245,6 +269,11 @@ class Stream {
     in_step_ = false;
   }
 
+  void save_if_due() {
+    const bool by_clock = options_.checkpoint_every == 0 && progress_.rows > saved_rows_;
+    if (by_clock && since_saving_.seconds() >= save_interval_) save();
+  }
+
   /// The results go first, so a checkpoint never covers a row that was not written.
   void save() {
     deliver();
@@ -256,6 +285,7 @@ class Stream {
     in_step_ = false;
     save_interval_ = std::max(2.0, 20 * saving.seconds());
     since_saving_ = {};
+    saved_rows_ = progress_.rows;
   }
 
   [[noreturn]] void refuse_other_input() const {
@@ -271,6 +301,7 @@ class Stream {
   const Checkpoint& checkpoint_;
   const Config& config_;
   const Context& context_;
+  bool between_batches_ = false;  ///< Before the input, which may call back as it opens.
   InputOptions input_;
   Monitor reading_;
   Monitor scoring_;
@@ -281,6 +312,7 @@ class Stream {
   std::unique_ptr<StreamScorer> scorer_;
   StreamProgress progress_;
   Index bad_rows_ = 0;
+  Index saved_rows_ = checkpoint_.covered().rows;
   bool in_step_ = false;
   Stopwatch since_saving_;
   double save_interval_ = 2;

@@ -332,3 +332,38 @@ def test_resuming_drops_the_half_line_that_a_kill_left(kit):
         command = [PROGRAM, "stream", *map(str, resuming)]
         subprocess.run(command, input="".join(lines[:40]), text=True, stdout=out, check=True)
     assert Path("out").read_text() == whole
+
+
+def test_an_idle_stream_saves_and_keeps_its_checkpoint_to_itself(kit):
+    arguments, lines = kit["toddler"]
+    arguments = [*arguments, "--resume", "--checkpoint"]
+    with start([*arguments, "state"], stdout=subprocess.PIPE) as process:
+        process.stdin.write("".join(lines[:11]).encode())
+        for _ in range(11):
+            next_line(process)
+        for _ in range(120):
+            if covered_rows("state") == 10:
+                break
+            time.sleep(0.5)
+        assert covered_rows("state") == 10
+        assert "another stream" in stream([*arguments, "./state"], lines[:20], status=2).stderr
+        assert len(rows(stream([*arguments, "other"], lines[:20]).stdout)) == 19
+        process.kill()
+    assert len(rows(stream([*arguments, "state"], lines[:20]).stdout)) == 9
+
+
+def test_an_id_cannot_command_the_terminal():
+    screen, terminal = os.openpty()
+    with start([], stdout=terminal) as process:
+        process.communicate("id,x,label\n\x1b[2J\x9bé,1,0\n".encode())
+    os.close(terminal)
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    assert b"\x1b" not in shown and r"\x1b[2J\xc2\x9bé".encode() in shown
+
+
+def test_a_row_of_totals_is_passed_over():
+    lines = table_lines(20)
+    done = stream([], [*lines, "Total,40.5,,,,\n"])
+    assert done.stdout == stream([], lines).stdout and "a row of totals" in done.stderr
+    assert "oops" in stream([], [*lines, "Total,oops,1,1,1,0\n"], status=2).stderr

@@ -33,6 +33,7 @@ void show_backtest(const Invocation& invocation, const Result& result) {
     rows.push_back(backtest_row(period["from"], period));
   rows.push_back(backtest_row("all", summary["overall"]));
   rows.push_back(backtest_row("no earlier bad label", summary["no_earlier_bad_label"]));
+  if (summary.contains("rules")) rows.push_back(backtest_row("rules alone", summary["rules"]));
   rows.push_back(backtest_row("the largest amounts", summary["largest_amounts"]));
   print(table_of(rows));
   print(

@@ -25,17 +25,8 @@ Json to_json(const StepRecord& record) {
 Values run_each_column(std::span<const PlannedStep> needed, const Dataset& dataset,
                        const std::string& result, PipelineOptions options, Monitor& monitor,
                        Json& steps) {
-  std::vector<PlannedStep> shared;
-  std::vector<PlannedStep> each;
-  std::set<std::string> depend{"input.labels"};
-  for (const auto& step : needed) {
-    const bool depends =
-        std::ranges::any_of(depend, [&](const auto& name) { return step.reads(name); });
-    (depends ? each : shared).push_back(step);
-    if (!depends) continue;
-    for (const auto& port : step.type->outputs) depend.insert(step.name + "." + port.name);
-    for (const auto& names : step.from) options.keep.insert(names.begin(), names.end());
-  }
+  auto [shared, each, handed_on] = split_at_labels(needed);
+  options.keep.merge(handed_on);
   auto once = run_pipeline(shared, dataset.values, options, monitor);
   for (const auto& record : once.records) steps.push_back(to_json(record));
 
@@ -57,6 +48,21 @@ Values run_each_column(std::span<const PlannedStep> needed, const Dataset& datas
 }
 
 }  // namespace
+
+StepsByLabels split_at_labels(std::span<const PlannedStep> steps) {
+  StepsByLabels split;
+  std::set<std::string> depend{"input.labels"};
+  for (const auto& step : steps) {
+    const bool depends =
+        std::ranges::any_of(depend, [&](const auto& name) { return step.reads(name); });
+    (depends ? split.dependent : split.independent).push_back(step);
+    if (!depends) continue;
+    for (const auto& port : step.type->outputs) depend.insert(step.name + "." + port.name);
+    for (const auto& names : step.from) split.handed_on.insert(names.begin(), names.end());
+  }
+  std::erase_if(split.handed_on, [&](const auto& name) { return depend.contains(name); });
+  return split;
+}
 
 Value final_scores(const Values& values, const std::string& name) {
   if (!values.contains(name)) {

@@ -16,6 +16,12 @@ struct Executed {
 [[nodiscard]] Executed execute(const Config& config, const Plan& plan, const Dataset& dataset,
                                PipelineOptions options, Monitor& monitor);
 
+struct StepsByLabels {
+  std::vector<PlannedStep> independent, dependent;
+  std::set<std::string> handed_on;  ///< What the dependent steps read, and no label changes.
+};
+[[nodiscard]] StepsByLabels split_at_labels(std::span<const PlannedStep> steps);
+
 /// The scores of this name, on all the rows of the input.
 [[nodiscard]] Value final_scores(const Values& values, const std::string& name);
 

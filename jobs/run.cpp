@@ -77,6 +77,26 @@ void require_lists_applied(const Plan& plan, const Dataset& dataset, const std::
   }
 }
 
+/// The steps that score payments read neither a table of accounts nor their owners.
+void warn_of_unused_inputs(std::span<const PlannedStep> steps, const Dataset& dataset,
+                           Monitor& monitor) {
+  const auto is_unused = [&](const std::string& name) {
+    const auto reads = [&](const PlannedStep& step) { return step.reads(name); };
+    return dataset.values.contains(name) && std::ranges::none_of(steps, reads);
+  };
+  if (dataset.find("payments") == nullptr) return;
+  if (is_unused("input.features")) {
+    monitor.warn("input_unused",
+                 "--table changes no payment's score; for its columns to count, join them to the "
+                 "payments");
+  }
+  if (is_unused("input.owners")) {
+    monitor.warn("input_unused",
+                 "--owner changes no payment's score; for a common owner to count, give the same "
+                 "file or column as in --link holder=FILE");
+  }
+}
+
 /// A printed configuration names every parameter that its version had, and pins the method too.
 void pin_printed_steps(Json& steps, const Registry& registry) {
   const auto known = registry.names();
@@ -218,18 +238,27 @@ Findings Job::analyse(const Dataset& dataset, Monitor& monitor) const {
   const auto& model = request_.model;
   if (model) model->check_input(config_, dataset, monitor);
   const auto [plan, ending] = steps_for(dataset);
+  warn_of_unused_inputs(std::span(plan.steps()).first(ending), dataset, monitor);
   if (request_.keeps_model) {
     std::ranges::for_each(std::span(plan.steps()).first(ending), require_scores_new_data);
   }
 
+  // It learns a second time, so it is made only where the summary is kept.
+  const bool tests_forward = !model && (config_.output.contains("summary") || request_.keeps_model);
+  const auto forward = tests_forward ? ForwardTest::of(config_, plan, dataset) : std::nullopt;
+  const auto wanted = values_wanted(config_, plan, request_.texts("keep"));
+  auto kept = wanted;
+  if (forward) kept.insert(forward->reused().begin(), forward->reused().end());
   auto [findings, learnt] = execute(config_, plan, dataset,
-                                    {.keep = values_wanted(config_, plan, request_.texts("keep")),
+                                    {.keep = std::move(kept),
                                      .models = model ? &model->parts() : nullptr,
                                      .keep_models = request_.keeps_model},
                                     monitor);
-  // It costs a second run, so it is made only where the summary is kept.
-  if (!model && (config_.output.contains("summary") || request_.keeps_model)) {
-    add_forward_test(findings, config_, plan, dataset, request_.context, monitor);
+  if (forward) {
+    forward->add_to(findings, request_.context, monitor);
+    for (const auto& name : forward->reused()) {
+      if (!wanted.contains(name) && !dataset.values.contains(name)) findings.values.erase(name);
+    }
   }
   if (request_.keeps_model) {
     learnt["input"] = dataset.encoding;

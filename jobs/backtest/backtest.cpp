@@ -28,6 +28,10 @@ void require_labelled_payments(const Dataset& dataset) {
   }
 }
 
+bool has_rules(const Dataset& dataset) {
+  return dataset.find("rules") != nullptr || dataset.find("watch") != nullptr;
+}
+
 void settle_arrivals(Dataset& dataset, const Config& config, Monitor& monitor) {
   auto& labels = dataset.values.at("input.labels");
   const auto options = InputOptions::of(config.input);
@@ -91,16 +95,18 @@ Value scores_of(const Walk& walk, const Dataset& dataset, const Schedule& schedu
     starts[at] = schedule.text_of(schedule.start(at));
   constexpr std::array truth_words{"", "good", "bad"};
   const auto score = scores.add_vector("score", scores.row_count());
-  Texts period, truth, reason;
+  Texts period, truth, rule, reason;
   for (Index row = 0; row < scores.row_count(); ++row) {
     const auto* trial = trial_of[row] < 0 ? nullptr : &walk.trials[trial_of[row]];
     score[row] = trial != nullptr ? trial->score : NAN;
     period.push_back(trial != nullptr ? std::string_view(starts[trial->period]) : "");
     truth.push_back(trial != nullptr ? truth_words[int(trial->truth)] : "");
+    rule.push_back(trial != nullptr ? walk.rules[trial_of[row]] : "");
     reason.push_back(trial != nullptr ? walk.reasons[trial_of[row]] : "");
   }
   scores.put_texts("column.period", period);
   scores.put_texts("column.truth", truth);
+  if (has_rules(dataset)) scores.put_texts("column.rule", rule);
   scores.put_texts("column.reason", reason);
   return scores;
 }
@@ -157,7 +163,7 @@ Findings backtest(const Request& request) {
                {"refit", schedule.length()},
                {"budget", budget},
                {"budget_per", schedule.dated() ? "day" : "period"}};
-  summary.update(measure_trials(walk.trials, schedule.periods(), allowance));
+  summary.update(measure_trials(walk.trials, schedule.periods(), allowance, has_rules(dataset)));
   describe_periods(summary["periods"], walk, schedule, monitor);
   summary["input"] = dataset.description ? *dataset.description : Json::object();
   summary["warnings"] = Json::array();

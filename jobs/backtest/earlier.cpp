@@ -110,7 +110,7 @@ EarlierInput input_before(const Dataset& whole, double time) {
       keep_payments(value, earlier.payments, new_places);
     } else if (value.type == "links") {
       keep_pairs(value, "", new_places, time);
-    } else {
+    } else if (value.type != "rules") {
       if (value.has("joint.account")) keep_pairs(value, "joint.", new_places, time);
       keep_rows_of(value, all.accounts, earlier.accounts);
     }

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "jobs/execute.hpp"
 #include "jobs/input/payment_rows.hpp"
 #include "support/random.hpp"
 #include "support/statistics.hpp"
@@ -41,28 +40,40 @@ std::vector<std::int32_t> without_latest_third(const LabelsView& labels,
 
 }  // namespace
 
-void add_forward_test(Findings& findings, const Config& config, const Plan& plan,
-                      const Dataset& dataset, const Context& context, Monitor& monitor) {
+std::optional<ForwardTest> ForwardTest::of(const Config& config, const Plan& plan,
+                                           const Dataset& dataset) {
   const auto* graph = dataset.find("graph");
   const auto* given = dataset.find("labels");
   if (config.audit || graph == nullptr || !graph->has("time") || given == nullptr ||
-      given->rows != dataset.rows || !findings.ranking ||
-      findings.ranking->scores.rows != dataset.rows) {
-    return;
+      given->rows != dataset.rows || plan.last("scores") == nullptr) {
+    return {};
   }
   const auto labels = given->labels();
   constexpr Index fewest_bad = 9;
-  if (labels.positive < 0 || std::ranges::count(labels.label, labels.positive) < fewest_bad) return;
-  const auto times = account_label_times(dataset, config, monitor);
+  if (labels.positive < 0 || std::ranges::count(labels.label, labels.positive) < fewest_bad)
+    return {};
+  return ForwardTest(config, plan, dataset);
+}
+
+ForwardTest::ForwardTest(const Config& config, const Plan& plan, const Dataset& dataset)
+    : config_(config),
+      dataset_(dataset),
+      scores_(plan.last("scores")->name),
+      steps_(split_at_labels(plan.steps_needed_for({scores_}))) {}
+
+void ForwardTest::add_to(Findings& findings, const Context& context, Monitor& monitor) const {
+  if (!findings.ranking || findings.ranking->scores.rows != dataset_.rows) return;
+  const auto times = account_label_times(dataset_, config_, monitor);
   if (times.empty()) return;
 
-  const auto known = without_latest_third(labels, times, config.seed);
-  auto earlier = dataset;
-  earlier.values.at("input.labels").put_vector("label", known);
-  earlier.label_columns.at(0).labels = *earlier.find("labels");
+  const auto labels = dataset_.find("labels")->labels();
+  const auto known = without_latest_third(labels, times, config_.seed);
+  auto values = findings.values;
+  values.at("input.labels").put_vector("label", known);
   monitor.begin("testing on the latest labels");
   Monitor quiet({.threads = context.threads, .cancelled = context.cancelled});
-  const auto ranked = execute(config, plan, earlier, {}, quiet).findings.ranking->scores;
+  const auto again = run_pipeline(steps_.dependent, std::move(values), {.keep = {scores_}}, quiet);
+  const auto ranked = final_scores(again.values, scores_);
   const auto score = ranked.vector("score");
 
   const bool hid_good = std::ranges::count(known, LabelsView::unknown) -

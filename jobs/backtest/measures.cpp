@@ -15,15 +15,24 @@ Json figure_or_null(double figure) { return std::isfinite(figure) ? Json(figure)
 /// The trials in the order of some figure, and the alerts that this gives.
 class Queue {
  public:
-  Queue(std::span<const Trial> trials, double Trial::* figure, std::span<const Index> allowance)
+  Queue(std::span<const Trial> trials, double Trial::* figure)
       : trials_(trials), alert_(trials.size()) {
     figures_.reserve(trials.size());
     for (const auto& trial : trials) {
       figures_.push_back(std::isnan(trial.*figure) ? -HUGE_VAL : trial.*figure);
     }
     order_ = descending_order(figures_);
+  }
+
+  void alert_hits() {
+    for (std::size_t i = 0; i < alert_.size(); ++i) alert_[i] = trials_[i].hit;
+  }
+
+  /// Adds alerts from the top, until each shift has its allowance.
+  void fill(std::span<const Index> allowance) {
     std::vector left(allowance.begin(), allowance.end());
-    for (const auto i : order_) alert_[i] = left[trials[i].shift]-- > 0;
+    for (const auto i : order_) left[trials_[i].shift] -= Index(alert_[i]);
+    for (const auto i : order_) alert_[i] = alert_[i] || left[trials_[i].shift]-- > 0;
   }
 
   /// Replaces the alerts by as many from the top, whatever their shift. Returns the lowest score.
@@ -118,10 +127,8 @@ Json calibration_of(std::span<const Trial> trials) {
 
 }  // namespace
 
-Json measure_trials(std::span<const Trial> trials, Index periods,
-                    std::span<const Index> allowance) {
-  Queue by_score(trials, &Trial::score, allowance);
-  const Queue by_money(trials, &Trial::money, allowance);
+Json measure_trials(std::span<const Trial> trials, Index periods, std::span<const Index> allowance,
+                    bool with_rules) {
   std::vector<std::int32_t> all(trials.size());
   std::iota(all.begin(), all.end(), 0);
   std::vector<std::int32_t> untainted;
@@ -131,10 +138,21 @@ Json measure_trials(std::span<const Trial> trials, Index periods,
     of_period[trials[i].period].push_back(i);
   }
 
+  Queue by_score(trials, &Trial::score);
+  by_score.alert_hits();
+  auto of_rules = with_rules ? by_score.measures(all) : Json();
+  by_score.fill(allowance);
+  Queue by_money(trials, &Trial::money);
+  by_money.fill(allowance);
+
   Json measured{{"overall", by_score.measures(all)},
                 {"largest_amounts", by_money.measures(all)},
                 {"no_earlier_bad_label", by_score.measures(untainted)},
                 {"periods", Json::array()}};
+  if (with_rules) {
+    of_rules["average_precision"] = of_rules["roc_auc"] = nullptr;  // Hits have no order.
+    measured["rules"] = std::move(of_rules);
+  }
   for (const auto& own : of_period) {
     measured["periods"].emplace_back(by_score.measures(own))["largest_amounts"] =
         by_money.measures(own);

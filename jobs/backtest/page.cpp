@@ -100,10 +100,14 @@ std::string headline_of(const Json& summary) {
       fmt::format("</section><div class=\"card\"><table><tr><th></th>{}</tr>", measure_headings);
   const auto* untainted = summary["rank"] == "payments" ? "Of those, ends with no earlier bad label"
                                                         : "Of those, no partner with a bad label";
-  for (const auto& [name, key] : {std::pair{"The highest scores", "overall"},
+  const auto* queue =
+      summary.contains("rules") ? "Hits, then the highest scores" : "The highest scores";
+  for (const auto& [name, key] : {std::pair{queue, "overall"},
                                   {untainted, "no_earlier_bad_label"},
+                                  {"Rules and the watch list alone", "rules"},
                                   {"Scores from the threshold up", "at_threshold"},
                                   {"The largest amounts", "largest_amounts"}}) {
+    if (!summary.contains(key)) continue;
     text += fmt::format("<tr><th>{}</th>{}</tr>", name, measure_cells(summary[key]));
   }
   return text + "</table></div>\n";

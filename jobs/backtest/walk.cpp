@@ -69,6 +69,9 @@ class Walker {
     if (labels.label[row] >= 0 || only_bad_) {
       trial.truth = labels.label[row] == labels.positive ? Trial::Truth::bad : Trial::Truth::good;
     }
+    const auto& scores = ranking.scores;
+    trial.hit = scores.has("alert") && !scores.texts("alert")[ranked].empty();
+    walk.rules.push_back(scores.has("column.rule") ? scores.texts("column.rule")[ranked] : "");
     walk.trials.push_back(trial);
     walk.rows.push_back(row);
     walk.reasons.push_back(ranking.reasons.of(ranked));
@@ -136,6 +139,7 @@ Walk walk_payments(const Request& request, const Dataset& dataset, const Schedul
     auto past = input_before(dataset, start).dataset;
     drop_labels_from(past, start);
     score_only_from(past, start);
+    for (const char* unlearnt : {"input.rules", "input.watch"}) past.values.erase(unlearnt);
     const auto model = std::make_shared<const Model>(*walker.analyse(past, true).model, "the model",
                                                      *request.registry);
     past = {};

@@ -8,9 +8,9 @@ namespace graphad {
 
 struct Walk {
   std::vector<Trial> trials;  ///< Without their shifts.
-  /// For each trial: its row among the input's payments or accounts, and its reason.
+  /// For each trial: its row among the input's payments or accounts, its reason, and what it hit.
   std::vector<std::int32_t> rows;
-  Texts reasons;
+  Texts reasons, rules;
   std::vector<Index> bad_labels_known;  ///< At the start of each period.
 };
 

@@ -141,3 +141,36 @@ def test_the_summary_tests_accounts_on_the_latest_labels(example):
     measured = json.loads(run("evaluate", "scores.csv", "--truth", "late.csv", "--json").stdout)
     assert notes["forward_roc_auc"] == pytest.approx(measured["roc_auc"], abs=1e-3)
     assert notes["forward_chance_precision"] == pytest.approx(measured["bad"] / measured["rows"])
+
+
+def test_hits_take_the_budget_first_and_are_measured_apart():
+    Path("rules.json").write_text('[{"name": "small", "where": "amount<5"}]')
+    Path("watch.csv").write_text("id\na55\n")
+    flags = [*WALK, "--label-delay", "12h", "--budget", 7]
+    done = backtest(PAYMENTS, *flags, "--rules", "rules.json", "--watch", "watch.csv", "--json",
+                    "-o", "scores.csv", "--report", "report.html")  # fmt: skip
+    summary, scored = json.loads(done.stdout), rows(Path("scores.csv"))
+    assert {row["id"]: row["score"] for row in scored} == scores_of(backtest(PAYMENTS, *flags))
+    hits = [p for p in PAYMENTS[720:] if float(p[4]) < 5 or p[2] == "a55"]
+    assert {row["id"] for row in scored if row["rule"]} == {p[0] for p in hits}
+    assert summary["rules"]["alerts"] == len(hits)
+    assert summary["rules"]["precision"] == pytest.approx(sum(map(is_bad, hits)) / len(hits))
+
+    alerts = []
+    for day in {row["time"][:10] for row in scored}:
+        queue = sorted((r for r in scored if r["time"][:10] == day), key=lambda r: not r["rule"])
+        alerts += queue[: max(7, sum(bool(row["rule"]) for row in queue))]
+    assert summary["overall"]["alerts"] == len(alerts)
+    caught = sum(float(row["amount"]) for row in alerts if row["truth"] == "bad")
+    assert summary["overall"]["money_caught"] == pytest.approx(caught)
+    assert "watch list alone" in Path("report.html").read_text()
+
+
+def test_an_account_hits_a_rule_only_once_it_has_paid():
+    large = ["large", "2024-03-09 12:00:00", "a50", "", "70000", "1", "web"]
+    write(Path("p.csv"), [*PAYMENTS, large])
+    Path("rules.json").write_text('[{"name": "large", "where": "amount>50000"}]')
+    Path("l.csv").write_text("id,label,time\na3,1,2024-03-02\na50,1,2024-03-20\n")
+    done = run("backtest", "p.csv", "--labels", "l.csv", "--rules", "rules.json", *WALK)
+    hits = [(row["id"], row["period"][:10]) for row in rows(done.stdout) if row["rule"]]
+    assert hits == [("a50", "2024-03-08")]

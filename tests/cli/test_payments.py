@@ -167,3 +167,23 @@ def test_a_stream_takes_labels_as_they_arrive(model):
         model, "".join(json.dumps(record) + "\n" for record in records), "--format", "csv"
     )
     assert scores_of(done) == batch
+
+
+def test_a_row_of_totals_is_no_late_label(model):
+    text = write(Path("p.csv"), FUTURE[:20], labelled=True).read_text()
+    done = streamed(model, text + "Total,,,,912.50,44,,2\n")
+    assert done.stdout == streamed(model, text).stdout
+    assert "a row of totals" in done.stderr and "waiting for a label" not in done.stderr
+
+
+def test_inputs_that_change_no_score_are_named():
+    write(Path("p.csv"), PAST[:200])
+    Path("ages.csv").write_text("id,age\n" + "".join(f"a{i},{20 + i % 9}\n" for i in range(60)))
+    Path("owners.csv").write_text("id,owner\n" + "".join(f"a{i},o{i // 2}\n" for i in range(40)))
+    detect = ["detect", "p.csv", "--rank", "payments"]
+    plain = scores_of(run(*detect))
+    for flag, file in [("--table", "ages.csv"), ("--owner", "owners.csv")]:
+        done = run(*detect, flag, file)
+        assert f"{flag} changes no payment's score" in done.stderr and scores_of(done) == plain
+    linked = run(*detect, "--link", "holder=owners.csv")
+    assert "changes no" not in linked.stderr and scores_of(linked) != plain

@@ -24,10 +24,18 @@ add_project_arguments(
 )
 
 blas = dependency('openblas', include_type: 'system')
-boost = dependency('boost', include_type: 'system')
+boost = dependency('boost', include_type: 'system', required: false)
+if not boost.found()
+  # Meson overlooks a Boost that is only headers, which are all that we use.
+  cpp.has_header('boost/version.hpp', required: true)
+endif
 cholmod = cpp.find_library('cholmod', has_headers: ['suitesparse/cholmod.h'])
 eigen = dependency('eigen3', include_type: 'system')
 fmt = dependency('fmt')
+if fmt.version().version_compare('>=12')
+  # Keeps fmt::format in fmt/core.h, which in earlier versions is much the faster header to compile.
+  fmt = declare_dependency(dependencies: fmt, compile_args: '-DFMT_DEPRECATED_HEAVY_CORE')
+endif
 json = dependency('nlohmann_json')
 openmp = dependency('openmp')
 

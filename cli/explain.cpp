@@ -1,5 +1,6 @@
 // What `explain` found, for a person.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

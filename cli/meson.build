@@ -23,5 +23,6 @@ graphad_program = executable(
   'graphad',
   'main.cpp',
   dependencies: command,
+  build_by_default: not get_option('python'),
   install: not get_option('python'),
 )

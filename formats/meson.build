@@ -1,4 +1,4 @@
-formats_needs = [host, dependency('expat'), dependency('zlib')]
+formats_needs = [host, dependency('expat'), dependency('iconv'), dependency('zlib')]
 formats_sources = files('model_file.cpp')
 subdir('arrow')
 subdir('findings')

@@ -12,12 +12,16 @@ jobs_sources += files(
 )
 
 # Apart, so that httplib.h and its macros reach no other source.
-httplib = dependency('cpp-httplib', include_type: 'system')
+httplib = dependency('cpp-httplib', method: 'pkg-config', include_type: 'system', required: false)
+if not httplib.found()
+  # Debian compiles it; elsewhere it is a header alone.
+  cpp.has_header('httplib.h', required: true)
+endif
 jobs_needs += declare_dependency(
   link_with: static_library(
     'loopback',
     'loopback.cpp',
-    dependencies: [formats, httplib],
+    dependencies: [formats, httplib, dependency('threads')],
     gnu_symbol_visibility: 'inlineshidden',
   ),
 )

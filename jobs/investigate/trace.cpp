@@ -1,6 +1,7 @@
 #include "jobs/investigate/trace.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <deque>
 #include <map>

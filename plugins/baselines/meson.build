@@ -20,4 +20,4 @@ manifests = files(
   'svm_cad.json',
   'weighted_knn.json',
 )
-needs = [cpp.find_library('svm', has_headers: ['libsvm/svm.h'])]
+needs = [cpp.find_library('svm')]

@@ -1,7 +1,11 @@
 #include "plugins/baselines/svm.hpp"
 
 #include <fmt/core.h>
+#if __has_include(<libsvm/svm.h>)
 #include <libsvm/svm.h>
+#else
+#include <svm.h>
+#endif
 
 #include <array>
 #include <cmath>

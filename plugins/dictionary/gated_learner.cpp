@@ -7,10 +7,10 @@
 // regression, by a Newton step on one row.
 #include "linalg/dense.hpp"
 #include "linalg/lanes.hpp"
+#include "linalg/logistic.hpp"
 #include "plugins/dictionary/checks.hpp"
 #include "plugins/dictionary/online.hpp"
 #include "plugins/dictionary/stream_learner.hpp"
-#include "plugins/ensemble/logistic.hpp"
 #include "support/classes.hpp"
 #include "support/statistics.hpp"
 
@@ -42,8 +42,8 @@ Matrix coefficient_covariances(const LogisticClassifier& classifier, ConstMatrix
     workers.poll();
     Matrix curved(design);
     for (Index i = 0; i < design.rows; ++i) {
-      const double chance = ensemble::sigmoid(
-          lanes::dot(classifier.coefficients.row(r).data(), design.row(i).data(), size));
+      const double chance =
+          sigmoid(lanes::dot(classifier.coefficients.row(r).data(), design.row(i).data(), size));
       const double root = std::sqrt(weight[i] * chance * (1 - chance));
       for (double& value : curved.row(i)) value *= root;
     }

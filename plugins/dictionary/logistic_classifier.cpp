@@ -4,9 +4,9 @@
 
 #include "graph/knn.hpp"
 #include "linalg/lanes.hpp"
+#include "linalg/logistic.hpp"
 #include "plugins/dictionary/checks.hpp"
 #include "plugins/dictionary/ksvd.hpp"
-#include "plugins/ensemble/logistic.hpp"
 #include "support/statistics.hpp"
 
 namespace graphad::dictionary {
@@ -77,8 +77,8 @@ LogisticClassifier::LogisticClassifier(const TrainingSignals& training,
 
   // The fit adds the last regressor, the 1, by itself.
   const Matrix design = design_matrix(lifted, workers);
-  ensemble::Examples examples{Matrix(design.rows, design.columns - 1),
-                              std::vector<std::uint8_t>(design.rows), training.weight};
+  Examples examples{Matrix(design.rows, design.columns - 1), std::vector<std::uint8_t>(design.rows),
+                    training.weight};
   for (Index i = 0; i < design.rows; ++i) {
     std::copy_n(design.row(i).begin(), design.columns - 1, examples.rows.row(i).begin());
   }
@@ -86,7 +86,7 @@ LogisticClassifier::LogisticClassifier(const TrainingSignals& training,
     for (Index i = 0; i < design.rows; ++i) {
       examples.inside[i] = training.labels[i] == class_of_regression(r);
     }
-    std::ranges::copy(ensemble::fit_logistic(examples, 1, workers), coefficients.row(r).begin());
+    std::ranges::copy(fit_logistic(examples, 1, workers), coefficients.row(r).begin());
   }
 }
 

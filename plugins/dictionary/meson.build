@@ -22,7 +22,6 @@ sources = files(
   'toddler.cpp',
   'trimming.cpp',
   'usefulness_filter.cpp',
-  '../ensemble/logistic.cpp',
 )
 manifests = files(
   'atom_diagnostics.json',

@@ -6,7 +6,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "plugins/ensemble/logistic.hpp"
+#include "linalg/logistic.hpp"
 
 namespace graphad::ensemble {
 namespace {

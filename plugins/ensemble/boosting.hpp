@@ -1,7 +1,7 @@
 // Gradient boosting. XGBoost grows the trees, and is not needed to use them.
 #pragma once
 
-#include "plugins/ensemble/examples.hpp"
+#include "linalg/examples.hpp"
 #include "plugins/ensemble/trees.hpp"
 #include "support/parallel.hpp"
 

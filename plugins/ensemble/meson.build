@@ -8,7 +8,6 @@ sources = files(
   'diagnostics.cpp',
   'frame.cpp',
   'isolation_forest.cpp',
-  'logistic.cpp',
   'module.cpp',
   'one_versus_rest.cpp',
   'reasons.cpp',

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "plugins/ensemble/logistic.hpp"
+#include "linalg/logistic.hpp"
 #include "support/random.hpp"
 
 namespace graphad::ensemble {

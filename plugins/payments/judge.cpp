@@ -1,6 +1,6 @@
 #include "plugins/payments/judge.hpp"
 
-#include "plugins/ensemble/logistic.hpp"
+#include "linalg/logistic.hpp"
 
 namespace graphad::payments {
 
@@ -72,7 +72,7 @@ double Judge::judge(std::span<const float> figures, const ensemble::Trees& trees
                 association(figures, rest, credits));
   }
   if (log_odds <= base_log_odds_) credits = {};
-  return ensemble::sigmoid(log_odds);
+  return sigmoid(log_odds);
 }
 
 double Judge::score_of(std::span<const float> figures, const ensemble::Trees& trees) const {

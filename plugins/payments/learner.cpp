@@ -4,8 +4,8 @@
 
 #include <numeric>
 
+#include "linalg/logistic.hpp"
 #include "plugins/ensemble/boosting.hpp"
-#include "plugins/ensemble/logistic.hpp"
 #include "support/statistics.hpp"
 
 namespace graphad::payments {
@@ -77,7 +77,7 @@ void Learner::choose() {
     presumed_ = std::ssize(good) - good_;
   }
   const double base_rate = (double(bad_) + 0.5) / (double(bad_ + good_ + presumed_) + 1);
-  call_.model().put_scalar("base_log_odds", ensemble::log_odds_of(base_rate));
+  call_.model().put_scalar("base_log_odds", log_odds_of(base_rate));
   call_.note("labelled_rows", double(bad_ + good_));
   call_.note("bad_rows", double(bad_));
   call_.note("presumed_good_rows", double(presumed_));
@@ -128,7 +128,7 @@ void Learner::collect(const FigureBlock& block) {
 
 ensemble::Trees Learner::grow(const std::function<bool(Index)>& keep) const {
   std::vector<std::int32_t> kept;
-  ensemble::Examples examples;
+  Examples examples;
   for (std::int32_t example = 0; example < rows_.rows; ++example) {
     if (!keep(example)) continue;
     kept.push_back(example);

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "plugins/ensemble/logistic.hpp"
+#include "linalg/logistic.hpp"
 #include "plugins/ensemble/reasons.hpp"
 #include "plugins/queue/peers.hpp"
 #include "plugins/queue/regression.hpp"
@@ -128,7 +128,7 @@ std::vector<std::pair<std::int32_t, double>> learn_feedback(const Call& call,
     (label == LabelsView::unknown ? unknown : label == labels.positive ? bad : good).push_back(row);
   }
   std::vector<std::int32_t> rows;
-  ensemble::Examples examples;
+  Examples examples;
   const auto add = [&](std::span<const std::int32_t> some, Index most, bool is_bad, double weight) {
     std::ranges::copy(evenly_spaced(some, most), std::back_inserter(rows));
     examples.inside.resize(rows.size(), std::uint8_t(is_bad));
@@ -228,12 +228,12 @@ void run_feedback(const Call& call) {
       if (!std::isnan(held_out[row])) odds = held_out[row];
       if (say > 0) {
         const double chance = std::clamp(learnt(row, positive), 1e-6, 1 - 1e-6);
-        odds = (1 - say) * odds + say * ensemble::log_odds_of(chance);
+        odds = (1 - say) * odds + say * log_odds_of(chance);
         tally.add(from_learner, row, say);
       }
       std::ranges::fill(chances.row(row),
-                        ensemble::sigmoid(-odds) / double(std::max<Index>(classes.size() - 1, 1)));
-      chances(row, positive) = ensemble::sigmoid(odds);
+                        sigmoid(-odds) / double(std::max<Index>(classes.size() - 1, 1)));
+      chances(row, positive) = sigmoid(odds);
 
       for (double& term : terms) term *= (1 - say) / total;
       tally.add(from_queue, row, (1 - say) * queued / total);

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "linalg/dense.hpp"
-#include "plugins/ensemble/logistic.hpp"
+#include "linalg/logistic.hpp"
 
 namespace graphad::queue {
 namespace {
@@ -19,7 +19,7 @@ struct Quadratic {
   Matrix factor;  ///< Of the Hessian.
 };
 
-Quadratic quadratic_at(std::span<const double> weights, const ensemble::Examples& examples,
+Quadratic quadratic_at(std::span<const double> weights, const Examples& examples,
                        std::span<const double> offset, const GaussianPrior& prior) {
   const Index p = examples.rows.columns;
   Quadratic near{};
@@ -28,7 +28,7 @@ Quadratic quadratic_at(std::span<const double> weights, const ensemble::Examples
   for (Index i = 0; i < curved.rows; ++i) {
     const auto row = examples.rows.row(i);
     near.log_odds.push_back(offset[i] + dot_product(row, weights));
-    const double chance = ensemble::sigmoid(near.log_odds[i]);
+    const double chance = sigmoid(near.log_odds[i]);
     near.slope.push_back(examples.weight[i] * (chance - examples.inside[i]));
     near.curvature.push_back(examples.weight[i] * chance * (1 - chance));
     const double root = std::sqrt(near.curvature[i]);
@@ -51,7 +51,7 @@ Quadratic quadratic_at(std::span<const double> weights, const ensemble::Examples
 
 }  // namespace
 
-Posterior fit_with_prior(const ensemble::Examples& examples, std::span<const double> offset,
+Posterior fit_with_prior(const Examples& examples, std::span<const double> offset,
                          const GaussianPrior& prior, const Workers& workers) {
   constexpr double longest_step = 3;  // In any example's log-odds.
   const Index p = examples.rows.columns;

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "linalg/logistic.hpp"
 #include "plugins/ensemble/boosting.hpp"
-#include "plugins/ensemble/logistic.hpp"
 #include "support/statistics.hpp"
 #include "tests/support/samples.hpp"
 
@@ -35,13 +35,13 @@ Inputs stack_inputs(const Matrix& rows, const std::vector<std::int32_t>& labels)
 }  // namespace
 
 TEST_CASE("logistic regression stops where the gradient is zero") {
-  ensemble::Examples examples{normal_rows(80, 3), {}, {}};
+  Examples examples{normal_rows(80, 3), {}, {}};
   Random random(2);
   for (Index i = 0; i < 80; ++i) {
     examples.inside.push_back(std::uint8_t(examples.rows(i, 0) + random.normal() > 0.7));
     examples.weight.push_back(random.uniform(0.1, 2));
   }
-  const auto w = ensemble::fit_logistic(examples, 1.5);
+  const auto w = fit_logistic(examples, 1.5);
   std::vector gradient{1.5 * w[0], 1.5 * w[1], 1.5 * w[2], 0.0};
   for (Index i = 0; i < 80; ++i) {
     const auto x = examples.rows.row(i);
@@ -67,7 +67,7 @@ TEST_CASE("a tree's credits are the changes of value on the way down") {
 }
 
 TEST_CASE("boosted trees learn the rate of each cell, on the right side of each threshold") {
-  ensemble::Examples examples{Matrix(900, 1), {}, std::vector(900, 1.0)};
+  Examples examples{Matrix(900, 1), {}, std::vector(900, 1.0)};
   const std::array tenths{1, 8, 3};
   for (Index i = 0; i < 900; ++i) {
     examples.rows(i, 0) = 0.25 * double(i % 3);
@@ -76,7 +76,7 @@ TEST_CASE("boosted trees learn the rate of each cell, on the right side of each 
   const auto trees = ensemble::fit_boosted_trees(examples, {60, 3, 0.1, 1});
   std::vector<double> credit(1);
   for (Index cell = 0; cell < 3; ++cell) {
-    const double chance = ensemble::sigmoid(trees.sum(examples.rows.row(cell), credit));
+    const double chance = sigmoid(trees.sum(examples.rows.row(cell), credit));
     CHECK(std::abs(chance - tenths[cell] / 10.0) < 0.02);
   }
 }

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 #include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <functional>
 

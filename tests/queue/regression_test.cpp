@@ -2,18 +2,18 @@
 
 #include <doctest/doctest.h>
 
-#include "plugins/ensemble/logistic.hpp"
+#include "linalg/logistic.hpp"
 #include "support/random.hpp"
 
 namespace graphad::testing {
 namespace {
 
-ensemble::Examples noisy_examples(Index count) {
+Examples noisy_examples(Index count) {
   Random random(4);
-  ensemble::Examples examples{Matrix(count, 3), {}, {}};
+  Examples examples{Matrix(count, 3), {}, {}};
   for (Index i = 0; i < count; ++i) {
     for (double& x : examples.rows.row(i)) x = random.normal();
-    const double chance = ensemble::sigmoid(1.5 * examples.rows(i, 0) - 1);
+    const double chance = sigmoid(1.5 * examples.rows(i, 0) - 1);
     examples.inside.push_back(std::uint8_t(random.uniform() < chance));
     examples.weight.push_back(random.uniform(0.3, 1.2));
   }
@@ -36,8 +36,7 @@ TEST_CASE("the weights make the gradient vanish, also with one class") {
     for (Index j = 0; j < 3; ++j) {
       double slope = (weights[j] - prior.mean[j]) / (prior.spread[j] * prior.spread[j]);
       for (Index i = 0; i < 60; ++i) {
-        const double chance =
-            ensemble::sigmoid(log_odds_under(weights, examples.rows.row(i), -0.8));
+        const double chance = sigmoid(log_odds_under(weights, examples.rows.row(i), -0.8));
         slope += examples.weight[i] * (chance - examples.inside[i]) * examples.rows(i, j);
       }
       CHECK(std::abs(slope) < 1e-4);

@@ -4,6 +4,7 @@ numerics_sources += files(
   'iterative.cpp',
   'approximate_cholesky.cpp',
   'dense.cpp',
+  'logistic.cpp',
   'principal_components.cpp',
   'omp.cpp',
   'sbl.cpp',

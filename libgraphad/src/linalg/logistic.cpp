@@ -1,10 +1,10 @@
-#include "plugins/ensemble/logistic.hpp"
+#include "linalg/logistic.hpp"
 
 #include <numeric>
 
 #include "linalg/dense.hpp"
 
-namespace graphad::ensemble {
+namespace graphad {
 namespace {
 
 double linear_score(std::span<const double> row, std::span<const double> weights) {
@@ -86,4 +86,4 @@ std::vector<double> fit_logistic(const Examples& examples, double penalty, const
   return weights;
 }
 
-}  // namespace graphad::ensemble
+}  // namespace graphad

@@ -2,7 +2,7 @@
 
 #include "support/matrix.hpp"
 
-namespace graphad::ensemble {
+namespace graphad {
 
 /// Weighted rows, each of which is in a class or not.
 struct Examples {
@@ -22,4 +22,4 @@ struct Examples {
   }
 };
 
-}  // namespace graphad::ensemble
+}  // namespace graphad

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "plugins/ensemble/examples.hpp"
+#include "linalg/examples.hpp"
 #include "support/parallel.hpp"
 
-namespace graphad::ensemble {
+namespace graphad {
 
 [[nodiscard]] inline double sigmoid(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 [[nodiscard]] inline double log_odds_of(double chance) { return std::log(chance / (1 - chance)); }
@@ -17,4 +17,4 @@ namespace graphad::ensemble {
 [[nodiscard]] std::vector<double> fit_logistic(const Examples& examples, double penalty,
                                                const Workers& workers = {});
 
-}  // namespace graphad::ensemble
+}  // namespace graphad

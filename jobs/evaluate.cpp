@@ -13,9 +13,21 @@
 namespace graphad {
 namespace {
 
+/// Numbered accounts also match the lines that stand for payments, so a mix-up would pass unseen.
+void require_ranked(const Names& columns, const std::string& rank, const InputFile& file) {
+  const auto has = [&](const char* name) { return find_column(columns, name) >= 0; };
+  const bool is_ours = has("score") && has("reason");
+  const bool of_payments = has("source") && has("target");
+  if (rank.empty() || !is_ours || of_payments == (rank == "payments")) return;
+  file.refuse(
+      "wrong_input", 0,
+      fmt::format("does not list {0}; score again with --rank {0}, or leave --rank out", rank));
+}
+
 /// By the row's place in `ids`; NaN where it has none.
-std::vector<double> read_scores(InputFile& file, IdTable& ids) {
+std::vector<double> read_scores(InputFile& file, const std::string& rank, IdTable& ids) {
   IdRows rows(file, nullptr);
+  require_ranked(rows.names(), rank, file);
   const bool only_one = rows.names().size() == 2 && !is_label_name(rows.names()[1]);
   const auto column =
       only_one ? 1 - rows.id_column() : require_column(rows.names(), "score", "the scores", file);
@@ -46,7 +58,8 @@ Findings evaluate(const Request& request) {
   Monitor monitor(request.context);
   IdTable ids;
   InputFile scores_file(scores, {}, monitor);
-  auto score_of = read_scores(scores_file, ids);
+  const auto rank = request.arguments.value("/input/rank"_json_pointer, std::string());
+  auto score_of = read_scores(scores_file, rank, ids);
   const Index listed = ids.size();
 
   InputFile truth_file(truth, {}, monitor);

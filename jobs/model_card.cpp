@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/read/id_table.hpp"
+#include "formats/read/times.hpp"
 #include "host/json.hpp"
 #include "support/statistics.hpp"
 
@@ -48,8 +49,12 @@ Json model_card(const Findings& findings) {
   auto card = Json::object();
   if (findings.ranking) card["ranks"] = findings.ranking->scores.rows->name;
   if (input.contains("time")) card["period"] = input["time"];
-  for (const char* count : {"rows", "edges"}) {
-    if (input.contains(count)) card["counts"][count] = input[count];
+  if (findings.ranking && card["ranks"] == "payments") {
+    card["counts"] = {{"accounts", input["rows"]}, {"payments", findings.ranking->order.size()}};
+  } else {
+    for (const char* count : {"rows", "edges", "one_ended"}) {
+      if (input.contains(count)) card["counts"][count] = input[count];
+    }
   }
   for (const auto& column : input.value("labels", Json::array())) {
     for (const auto& one : column["classes"]) {
@@ -72,6 +77,9 @@ Json model_card(const Findings& findings) {
     card["versions"][step["use"].get<std::string>()] = step["version"];
     for (const auto& [note, figure] : step["notes"].items()) {
       if (is_validation(note)) card["validation"][note] = figure;
+      if (note == "forward_from" && findings.graph && findings.graph->graph().dated) {
+        card["validation"][note] = iso_time(figure.get<double>());
+      }
       if (note == "relies_on") card["relies_on"] = Json::array({figure});
     }
   }

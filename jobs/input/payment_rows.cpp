@@ -40,6 +40,7 @@ std::vector<double> arrival_times(TextView texts, bool dated, const InputOptions
 
 PaymentRows::PaymentRows(const EdgeList& edges, Monitor& monitor) {
   const Index count = edges.size();
+  if (count == 0) throw Error("no_payments", "--rank payments: the input has no payment to rank");
   if (edges.time.empty()) {
     throw Error("no_times",
                 "--rank payments: the payments have no times, and each is judged by those before "

@@ -67,6 +67,12 @@ Config stream_config(const StreamOptions& options, const Model& model) {
     throw Error("cannot_stream", "a stream needs a model that scores a table or payments");
   }
   const bool takes_labels = model.reads("input.payments");
+  if (input.contains("rank") && (input["rank"] == "payments") != takes_labels) {
+    refuse_config(
+        "--rank",
+        "a stream ranks what its --model does; make one with `graphad fit` and this --rank",
+        "bad_arguments");
+  }
   if (payments && (input.contains("table") || (input.contains("labels") && !takes_labels))) {
     refuse_config("--id, --label-column and --positive",
                   "are for a table, and this model scores payments", "bad_arguments");

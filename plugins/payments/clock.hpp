@@ -20,6 +20,10 @@ class Clock {
   /// When the last payment counted.
   [[nodiscard]] double now() const { return now_; }
   [[nodiscard]] double settled() const { return settled_; }
+  /// Whether a time lies further back than a payment that is a little out of order would.
+  [[nodiscard]] bool has_passed(double time) const {
+    return time < (settled_ > unset ? settled_ : now_);
+  }
 
   void save(WritableArrays& model) const;
   void restore(const Arrays& model);

@@ -137,13 +137,13 @@ void FigureState::save(WritableArrays& model) const {
 }
 
 void FigureState::rewind_for(const Input& input, const Call& call) {
-  if (input.order.empty() || input.batch.view().time[input.order[0]] >= clock_.now()) return;
+  if (input.order.empty() || !clock_.has_passed(input.batch.view().time[input.order[0]])) return;
   clock_ = clock_for(layout_.scales);
   history_ = History(layout_.scales);
   labels_ = LabelHistory(layout_.scales, layout_.columns.texts().size());
   keys_.rewind();
   call.warn("history_restarted",
-            "these payments begin before the last one that the model has seen, so they are judged "
+            "these payments begin before the last ones that the model has seen, so they are judged "
             "by their own history alone, without the model's");
 }
 

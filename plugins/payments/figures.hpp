@@ -58,7 +58,7 @@ class FigureState {
   /// Takes up where the model's data or stream ended.
   void restore(const Arrays& model);
   void save(WritableArrays& model) const;
-  /// Starts afresh, and says so, if the input begins before the last payment that was seen.
+  /// Starts afresh, and says so, if the input begins before the last few payments that were seen.
   void rewind_for(const Input& input, const Call& call);
 
   enum class Unlabelled : std::uint8_t {

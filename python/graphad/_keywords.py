@@ -396,6 +396,8 @@ class Backtest(TypedDict, total=False):
     skip_invalid: Flag
     rank: Literal["accounts", "payments", "owners"] | None
     label_delay: Text
+    rules: Any
+    watch: Any
     only: Any
     from_: Text
     refit: Text
@@ -638,4 +640,5 @@ class Evaluate(TypedDict, total=False):
     truth: Text
     positive: Text
     top: Count
+    rank: Literal["accounts", "payments", "owners"] | None
     progress: Progress

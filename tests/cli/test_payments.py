@@ -89,6 +89,28 @@ def test_mistakes_are_named():
     Path("when.csv").write_text("id,label,time\np1,1,soon\n")
     done = run("detect", "p.csv", "--rank", "payments", "--labels", "when.csv", status=2)
     assert '"soon"' in done.stderr
+    write(Path("none.csv"), [])
+    assert "no payment to rank" in run("detect", "none.csv", "--rank", "payments", status=2).stderr
+
+
+def test_a_rank_that_does_not_fit_is_refused(model):
+    text = write(Path("p.csv"), FUTURE[:100]).read_text()
+    assert "graphad fit" in run("stream", "--rank", "payments", input=text, status=2).stderr
+    assert "graphad fit" in streamed(model, text, "--rank", "accounts", status=2).stderr
+    assert streamed(model, text, "--rank", "payments").stdout == streamed(model, text).stdout
+    run("score", "p.csv", "--model", model, "-o", "scores.csv")
+    write_labels(Path("truth.csv"), FUTURE[:100])
+    evaluate = ["evaluate", "scores.csv", "--truth", "truth.csv"]
+    assert run(*evaluate, "--rank", "payments").stdout == run(*evaluate).stdout
+    assert "does not list accounts" in run(*evaluate, "--rank", "accounts", status=2).stderr
+
+
+def test_the_card_counts_payments_and_dates_its_test(model):
+    card = json.loads(run("inspect", model, "--json").stdout)["card"]
+    bad = [p for p in PAST if is_bad(p)]
+    assert (card["counts"]["payments"], card["counts"]["labelled 1"]) == (len(PAST), len(bad))
+    tested = [p for p in bad if p[1].replace(" ", "T") >= card["validation"]["forward_from"][:-1]]
+    assert len(tested) == len(bad) // 3
 
 
 def test_a_suspicious_payment_lifts_its_account():

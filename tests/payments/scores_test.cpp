@@ -114,6 +114,13 @@ TEST_CASE("a model goes on from its history, unless the payments go back into it
   std::ranges::copy(scores_in(went_on), std::back_inserter(joined));
   CHECK(joined == scores_in(replayed));
   CHECK(replayed.warned("history_restarted"));
+
+  Ledger with_stray(ledger.begin(), ledger.begin() + 250);
+  with_stray.push_back({"x", "y", 30, ledger[300].time});
+  const auto ahead = run("payment_surprise", inputs_of(with_stray));
+  CHECK_FALSE(
+      run("payment_surprise", inputs_of(std::span(ledger).subspan(250)), {.model = ahead.model})
+          .warned("history_restarted"));
 }
 
 TEST_CASE("random labels are not learnt") {

@@ -22,6 +22,8 @@ def assert_same_scores(text, kept):
 
 
 def data_of(path):
+    if path.name.startswith("each_payment"):
+        return path.with_name("each_payment.csv")
     return path.with_name("table.csv" if path.name.startswith("table") else "payments.csv")
 
 

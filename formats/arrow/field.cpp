@@ -203,8 +203,10 @@ BatchColumn ArrowField::decode(const ArrowArray& array, Index first, Index count
 void ArrowField::decode_texts(const Slice& slice, DecodedCells& cells) const {
   cells.views.resize(slice.count);
   const auto fill = [&](const auto& text_at) {
-    for (Index i = 0; i < slice.count; ++i) {
-      cells.views[i] = slice.is_null(i) ? std::string_view("") : trimmed(text_at(i));
+    const bool has_nulls = slice.has_nulls();
+    for (Index i = 0; auto& view : cells.views) {
+      view = has_nulls && !slice.bit(0, i) ? std::string_view("") : trimmed_cell(text_at(i));
+      ++i;
     }
   };
   const auto fill_by_offsets = [&]<class Offset>(Offset) {

@@ -10,21 +10,6 @@
 namespace graphad {
 namespace {
 
-/// Exactly "2024-03-14 10:20:30", with a T or a Z allowed: what nearly all large files hold.
-double parse_full_iso(std::string_view text) {
-  if (text.size() == 20 && text[19] == 'Z') text.remove_suffix(1);
-  if (text.size() != 19 || text[4] != '-' || text[7] != '-' || text[13] != ':' || text[16] != ':' ||
-      (text[10] != ' ' && text[10] != 'T')) {
-    return no_number;
-  }
-  const auto pair = [&](std::size_t at) {
-    return is_digit(text[at]) && is_digit(text[at + 1]) ? 10 * (text[at] - '0') + text[at + 1] - '0'
-                                                        : -10000;
-  };
-  return midnight_of(100 * pair(0) + pair(2), pair(5), pair(8)) +
-         clock_seconds(pair(11), pair(14), pair(17));
-}
-
 /// Collects the parts of a date in whatever order they come.
 class DateScan {
  public:
@@ -288,6 +273,20 @@ double clock_seconds(int hour, int minute, int second) {
   if (hour < 0 || minute < 0 || second < 0 || minute > 59 || second > 60) return no_number;
   const int seconds = 3600 * hour + 60 * minute + second;
   return seconds <= day_seconds ? seconds : no_number;
+}
+
+double parse_full_iso(std::string_view text) {
+  if (text.size() == 20 && text[19] == 'Z') text.remove_suffix(1);
+  if (text.size() != 19 || text[4] != '-' || text[7] != '-' || text[13] != ':' || text[16] != ':' ||
+      (text[10] != ' ' && text[10] != 'T')) {
+    return no_number;
+  }
+  const auto pair = [&](std::size_t at) {
+    return is_digit(text[at]) && is_digit(text[at + 1]) ? 10 * (text[at] - '0') + text[at + 1] - '0'
+                                                        : -10000;
+  };
+  return midnight_of(100 * pair(0) + pair(2), pair(5), pair(8)) +
+         clock_seconds(pair(11), pair(14), pair(17));
 }
 
 WrittenDate parse_date(std::string_view text, DateOrder order) {

@@ -13,6 +13,8 @@ struct WrittenDate {
   bool short_year = false;  ///< As in 14/03/24, where the year could also be first.
 };
 
+/// Exactly "2024-03-14 10:20:30", with a T or a Z allowed: what nearly all large files hold.
+[[nodiscard]] double parse_full_iso(std::string_view text);
 /// ISO, year-first, day-first, month-first and month-name dates, with an optional clock and zone.
 /// A year of two digits comes first only if `order` says so.
 [[nodiscard]] WrittenDate parse_date(std::string_view text, DateOrder order = DateOrder::unknown);

@@ -13,6 +13,17 @@ void EdgeOrigins::begin_file(std::string_view path) {
   next_line_ = -1;
 }
 
+void EdgeOrigins::add(std::span<const Index> lines) {
+  const Index count = std::ssize(lines);
+  if (count > 0 && lines.front() == next_line_ && runs_.back().stride == 1 &&
+      std::ranges::adjacent_find(lines, [](Index a, Index b) { return b != a + 1; }) == lines.end()) {
+    next_line_ += count;
+    size_ += count;
+    return;
+  }
+  for (const Index line : lines) add(line);
+}
+
 void EdgeOrigins::add(const Origin& origin) {
   if (files_.empty() || files_.back() != origin.file) begin_file(origin.file);
   add(origin.line);

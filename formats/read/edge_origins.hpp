@@ -38,6 +38,7 @@ class EdgeOrigins {
     next_line_ = line + runs_.back().stride;
     ++size_;
   }
+  void add(std::span<const Index> lines);
   void add(const Origin& origin);
   /// Of the payment that was added last.
   void set_id(std::string_view id);

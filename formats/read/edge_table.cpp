@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <graphad/frame.hpp>
+#include <numeric>
 
 #include "formats/read/further_columns.hpp"
 #include "formats/read/graph_formats.hpp"
@@ -64,6 +65,34 @@ class EdgeCollector {
 
  private:
   bool convert(EdgeBatch& slot) {
+    reader_.read_plain(slot.batch, edges_) ? take_all_rows(slot) : convert_rows(slot);
+    if (edges_.origins.size() > INT32_MAX) {
+      source_.file.refuse("too_large", 0, "there are more than 2^31 - 1 edges, the limit");
+    }
+    return true;
+  }
+
+  void take_all_rows(EdgeBatch& slot) {
+    const auto& batch = slot.batch;
+    slot.rows.resize(batch.size());
+    slot.ends.resize(2 * batch.size());
+    std::iota(slot.rows.begin(), slot.rows.end(), 0);
+    for (auto end = slot.ends.begin(); const auto row : slot.rows) {
+      *end++ = {row, false};
+      *end++ = {row, true};
+    }
+    const auto& columns = reader_.schema().columns;
+    if (columns[Role::id].empty() && columns[Role::currency].empty() && label_columns_.empty()) {
+      return edges_.origins.add(batch.lines);
+    }
+    for (const Index row : slot.rows) {
+      RowPayment payment;
+      reader_.read_texts({batch, row}, payment);
+      add_texts({batch, row}, payment);
+    }
+  }
+
+  void convert_rows(EdgeBatch& slot) {
     slot.rows.clear();
     slot.ends.clear();
     slot.parties = {};
@@ -94,10 +123,6 @@ class EdgeCollector {
     };
     visit_rows(slot.batch, add,
                [&](const BadRow& row) { source_.file.reject(row.line, row.fault); });
-    if (edges_.origins.size() > INT32_MAX) {
-      source_.file.refuse("too_large", 0, "there are more than 2^31 - 1 edges, the limit");
-    }
-    return true;
   }
 
   void add_texts(const BatchRow& row, const RowPayment& payment) {
@@ -123,13 +148,12 @@ class EdgeCollector {
       const BatchColumn column{.texts = parties_.data()};
       numbers_.number(column, column, slot.ends, found_);
     }
-    const Index first = edges_.size();
     const Index count = std::ssize(slot.rows);
-    edges_.source.resize(first + count);
-    edges_.target.resize(first + count);
+    const auto sources = edges_.source.extend(count);
+    const auto targets = edges_.target.extend(count);
     for (Index i = 0; i < count; ++i) {
-      edges_.source[first + i] = found_[2 * i];
-      edges_.target[first + i] = found_[2 * i + 1];
+      sources[i] = found_[2 * i];
+      targets[i] = found_[2 * i + 1];
     }
     return true;
   }

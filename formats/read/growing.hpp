@@ -33,9 +33,14 @@ class Growing {
     if (size_ == capacity_) reallocate(size_ + size_ / 4 + 64);
     data_[size_++] = item;
   }
+  /// Adds items that the caller must set.
+  [[nodiscard]] std::span<T> extend(Index count) {
+    if (size_ + count > capacity_) reallocate(std::max(size_ + count, capacity_ + capacity_ / 4));
+    size_ += count;
+    return span().last(count);
+  }
   void resize(Index size, T fill = {}) {
-    if (size > capacity_) reallocate(std::max(size, capacity_ + capacity_ / 4));
-    if (size > size_) std::fill(data_ + size_, data_ + size, fill);
+    if (size > size_) std::ranges::fill(extend(size - size_), fill);
     size_ = size;
   }
   void append(std::span<const T> items) {

@@ -56,7 +56,7 @@ class NumberReader {
   /// separator decides where it can, and otherwise the file is refused.
   void finish(std::span<double> values, char separator, const InputFile& file);
 
- private:
+  /// What `read` gives for digits with the known decimal mark or none; NaN for any other text.
   /// Up to 15 digits and a power of ten are exact, so their quotient is correctly rounded.
   [[nodiscard]] double short_decimal(std::string_view text) const {
     static constexpr std::array<double, 15> powers{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
@@ -72,6 +72,8 @@ class NumberReader {
     for (; at < text.size() && is_digit(text[at]); ++at) digits = 10 * digits + (text[at] - '0');
     return at == text.size() ? double(digits) / powers[at - point] : no_number;
   }
+
+ private:
   double read_slowly(std::string_view text, Place place);
 
   Convention<DecimalMark> mark_;

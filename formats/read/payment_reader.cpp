@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 namespace graphad {
 namespace {
 
@@ -9,6 +11,30 @@ constexpr std::array both_ends{Role::source, Role::target};
 
 bool lists(const Names& words, const std::string& word) {
   return std::ranges::find(words, word) != words.end();
+}
+
+/// False if some cell is no finite figure. `of_text` reads a cell of text.
+template <class OfText>
+bool add_plain_figures(const BatchColumn& cells, Index rows, Growing<double>& figures,
+                       const OfText& of_text) {
+  const auto add = [&](const auto& figure_at) {
+    for (Index row = 0; double& figure : figures.extend(rows)) {
+      figure = figure_at(row++);
+      if (!std::isfinite(figure)) return false;
+    }
+    return true;
+  };
+  switch (cells.type) {
+    case ColumnType::text:
+      return add([&](Index row) { return of_text(cells.texts[row * cells.stride]); });
+    case ColumnType::integer:
+      return cells.nulls.empty() && add([&](Index row) { return double(cells.integers[row]); });
+    case ColumnType::number:
+    case ColumnType::time:
+      return add([&](Index row) { return cells.numbers[row] + 0.0; });
+    default:
+      return false;
+  }
 }
 
 }  // namespace
@@ -26,6 +52,10 @@ PaymentReader::PaymentReader(const Source& source, Schema schema, const GraphOpt
       ends_are_cells_(!is_live() && columns(Role::source).size() == 1 &&
                       columns(Role::target).size() == 1 && schema_.columns.other_target < 0 &&
                       schema_.outside.empty()),
+      may_be_plain_(ends_are_cells_ && filter_.empty() && schema_.flow == Flow::as_written &&
+                    columns(Role::amount).size() <= 1 && columns(Role::time).size() <= 1 &&
+                    columns(Role::side).empty() && columns(Role::count).empty() &&
+                    columns(Role::direction).empty() && schema_.time.format.empty()),
       one_end_allowed_(options.one_ended && !columns(Role::amount).empty() &&
                        !columns(Role::time).empty()),
       // Between blanks, a line may end before its weight.
@@ -88,6 +118,48 @@ inline bool PaymentReader::is_blank_cell(const BatchRow& row, Role end) {
   auto& seen = dictionaries_[std::size_t(end)];
   if (seen.version != cells.dictionary) seen = {cells.dictionary, cells.categories.find("") >= 0};
   return seen.has_blank ? cells.is_null(row.index) : cells.codes[row.index] < 0;
+}
+
+bool PaymentReader::read_plain(const Batch& batch, EdgeList& edges) {
+  const Index rows = batch.size();
+  if (!may_be_plain_ || !batch.bad_rows.empty()) return false;
+  for (const auto end : both_ends) {
+    const auto& cells = batch.columns[columns(end)[0]];
+    const auto has_none = [&](const auto& is_blank) {
+      return std::ranges::none_of(std::views::iota(Index{0}, rows), is_blank);
+    };
+    if (cells.type == ColumnType::text
+            ? !has_none([&](Index row) { return cells.texts[row * cells.stride].empty(); })
+            : !has_none([&](Index row) { return is_blank_cell({batch, row}, end); })) {
+      return false;
+    }
+  }
+  const auto add_amounts = [&](Index column) {
+    return batch.columns[column].type != ColumnType::time &&
+           add_plain_figures(batch.columns[column], rows, edges.amount,
+                             [&](auto text) { return notation_.amounts.short_decimal(text); });
+  };
+  const auto add_times = [&](Index column) {
+    return add_plain_figures(batch.columns[column], rows, edges.time,
+                             [&](auto text) { return notation_.times.usual_time(text); });
+  };
+  const Index amounts = edges.amount.size();
+  const Index times = edges.time.size();
+  if (std::ranges::all_of(columns(Role::amount), add_amounts) &&
+      std::ranges::all_of(columns(Role::time), add_times)) {
+    position_ += rows;
+    return true;
+  }
+  edges.amount.resize(amounts);
+  edges.time.resize(times);
+  return false;
+}
+
+void PaymentReader::read_texts(const BatchRow& row, RowPayment& payment) {
+  for (const Index column : columns(Role::currency)) {
+    if (!row.is_null(column)) payment.currency = row.text(column, currency_);
+  }
+  if (!columns(Role::id).empty()) payment.id = row.text(columns(Role::id)[0], id_);
 }
 
 inline bool PaymentReader::read_ends(const BatchRow& row) {
@@ -172,10 +244,7 @@ bool PaymentReader::read_roles(const BatchRow& row, RowPayment& payment) {
     payment.payee = parties_[payment.turned ? 0 : 1];
   }
   if (is_live() && schema_.flow != Flow::as_written) payment.amount = std::abs(payment.amount);
-  for (const Index column : columns(Role::currency)) {
-    if (!row.is_null(column)) payment.currency = row.text(column, currency_);
-  }
-  if (has(Role::id)) payment.id = row.text(columns(Role::id)[0], id_);
+  read_texts(row, payment);
   for (const Index column : columns(Role::direction)) {
     ++(is_in("undirected false", lower_case(row.text(column, buffer_))) ? undirected_ : directed_);
   }

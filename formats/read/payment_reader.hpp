@@ -39,6 +39,13 @@ class PaymentReader {
   /// how later ones are read. Unless it is live, the figures are not final until `finish`.
   [[nodiscard]] bool read(const BatchRow& row, RowPayment& payment);
 
+  /// Takes the place of `read` for a batch in which every row goes from its source to its target
+  /// and has plain figures, and adds these to `edges`. A column at a time is several times faster.
+  /// For any other batch it changes nothing, and returns false.
+  [[nodiscard]] bool read_plain(const Batch& batch, EdgeList& edges);
+  /// The id and currency of a row, which `read` sets too.
+  void read_texts(const BatchRow& row, RowPayment& payment);
+
   /// Settles the figures of `edges`, which are all that `read` gave, and reports on the file.
   void finish(EdgeList& edges);
 
@@ -88,6 +95,7 @@ class PaymentReader {
   IdTable outside_;
   std::vector<bool> outside_found_;
   bool ends_are_cells_;
+  bool may_be_plain_;
   bool one_end_allowed_;
   bool amount_optional_;
 

@@ -12,6 +12,7 @@ class RowFilter {
   /// Refuses a file that lacks a column. Keeps a reference to `source`.
   RowFilter(const Names& tests, const Source& source, DecimalMark mark);
 
+  [[nodiscard]] bool empty() const { return tests_.empty(); }
   /// Rejects a row that has text where a test needs a number.
   [[nodiscard]] bool keeps(const BatchRow& row) { return tests_.empty() || passes(row); }
 

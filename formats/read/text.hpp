@@ -18,6 +18,14 @@ namespace graphad {
 
 /// Without white space, no-break spaces and byte-order marks at either end.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
+/// The same, for loops over millions of cells, of which hardly any is padded.
+[[nodiscard]] inline std::string_view trimmed_cell(std::string_view cell) {
+  const auto may_pad = [](char c) { return static_cast<signed char>(c) <= ' '; };
+  if (!cell.empty() && (may_pad(cell.front()) || may_pad(cell.back()))) [[unlikely]] {
+    return trimmed(cell);
+  }
+  return cell;
+}
 /// Folds ASCII letters only, so the locale does not matter.
 [[nodiscard]] std::string lower_case(std::string_view text);
 /// The non-empty pieces between separators.

@@ -26,6 +26,11 @@ class TimeReader {
   double read(std::string_view text, Place place) {
     return kind_ == Kind::numbers ? numbers_.read(text, place) : read_date(text, place);
   }
+  /// What `read` gives for a usual time of the kind that it has met; NaN for any other text.
+  [[nodiscard]] double usual_time(std::string_view text) const {
+    if (kind_ == Kind::numbers) return numbers_.short_decimal(text);
+    return kind_ == Kind::dates && notation_.format.empty() ? parse_full_iso(text) : no_number;
+  }
   void forget_from(Index position);
   /// Why `read` gave NaN, to follow 'column "x" holds "y", which '.
   [[nodiscard]] std::string fault(std::string_view text) const;

@@ -98,12 +98,7 @@ class RecordScan {
   }
 
   void add_field(std::size_t begin, std::size_t end) {
-    std::string_view field(text_ + begin, end - begin);
-    const auto may_pad = [](char c) { return static_cast<signed char>(c) <= ' '; };
-    if (begin < end && (may_pad(field.front()) || may_pad(field.back()))) [[unlikely]] {
-      field = trimmed(field);
-    }
-    fields_[count_++] = field;
+    fields_[count_++] = trimmed_cell({text_ + begin, end - begin});
   }
 
   [[nodiscard]] bool is_padding(char c) const {

@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-#include <cmath>
-
+#include "formats/read/times.hpp"
 #include "jobs/method_steps.hpp"
 #include "jobs/presets.hpp"
 
@@ -14,23 +12,6 @@ namespace {
 std::string name_of_step(const Json& step) { return step.value("as", step.at("use")); }
 
 }  // namespace
-
-double parse_duration(const std::string& text, bool dated, std::string_view flag) {
-  const auto place = fmt::format("{} {}", flag, text);
-  double length = 0;
-  const auto* end = std::from_chars(text.data(), text.data() + text.size(), length).ptr;
-  const std::string unit(end, text.data() + text.size());
-  static const std::map<std::string, double> seconds{
-      {"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}, {"w", 604800}};
-  if (!(length > 0) || !seconds.contains(unit) || !std::isfinite(length * seconds.at(unit))) {
-    refuse_config(place, "is not a length of time; write it like 90m, 12h, 5d or 2w");
-  }
-  if (dated == unit.empty()) {
-    refuse_config(place, dated ? "the times are dates, so add a unit: s, m, h, d or w"
-                               : "the times are step numbers, so give a number with no unit");
-  }
-  return length * seconds.at(unit);
-}
 
 void set_parameter(Json& steps, const std::string& assignment, const Registry& registry) {
   const auto place = "--set " + assignment;

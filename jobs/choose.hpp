@@ -32,7 +32,4 @@ void add_earlier_parameters(Json& step, const StepType& type);
 void set_window(Json& steps, const std::string& text, const Dataset& dataset,
                 const Registry& registry);
 
-/// In seconds if the times are `dated`, else in steps. Throws Error if the text does not fit them.
-[[nodiscard]] double parse_duration(const std::string& text, bool dated, std::string_view flag);
-
 }  // namespace graphad

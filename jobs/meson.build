@@ -24,12 +24,15 @@ subdir('presets')
 subdir('stream')
 
 tables = files('commands.json', 'methods.json', 'options.json')
+embedded = {}
 foreach name, input : {'presets': presets, 'tables': tables}
-  jobs_sources += custom_target(
+  header = custom_target(
     input: input,
     output: name + '_embedded.hpp',
     command: [embed, 'graphad::' + name, '@OUTPUT@', '@INPUT@'],
   )
+  embedded += {name: header}
+  jobs_sources += header
 endforeach
 configure_file(
   input: 'version.hpp.in',

@@ -91,12 +91,12 @@ class SpooledFile {
   int descriptor_;
 };
 
-ArrowPart arrow_part(const std::string& name, ArrowFormat format,
+ArrowPart arrow_part(const std::string& name, ArrowFormat format, int threads,
                      const std::shared_ptr<const SpooledFile>& spooled = {}) {
-  return {name, [&module = arrow_module(name), name, format, spooled](int column) {
+  return {name, [&module = arrow_module(name), name, format, threads, spooled](int column) {
             ArrowPart::Opened opened{std::make_shared<ArrowOwner<ArrowArrayStream>>()};
             std::string fault;
-            if (module.read((spooled ? spooled->path() : name).c_str(), format, column,
+            if (module.read((spooled ? spooled->path() : name).c_str(), format, column, threads,
                             opened.stream.get(), &opened.rows, message_into(fault)) != GRAPHAD_OK) {
               refuse_damaged_file(name, fault);
             }
@@ -190,13 +190,14 @@ std::unique_ptr<Source> arrow_file_source(InputFile& file) {
 
   std::vector<ArrowPart> parts;
   auto format = ArrowFormat::parquet;
+  const int threads = file.monitor.workers().threads;
   Names others;
   for (const auto& each : files) {
     std::error_code ignored;
     const bool is_special = std::filesystem::is_other(each, ignored);
     if (const auto found = is_special ? std::nullopt : stored_arrow_format(each)) {
       format = *found;
-      parts.push_back(arrow_part(each, format));
+      parts.push_back(arrow_part(each, format, threads));
       add_partition_columns(each.lexically_relative(path).parent_path(), parts.back());
     } else if (file.is_folder && format_by_extension(each)) {
       refuse_damaged_file(each.string(), "it starts as neither Parquet nor Arrow");
@@ -213,7 +214,8 @@ std::unique_ptr<Source> arrow_file_source(InputFile& file) {
     }
   } else if (const auto piped = file.is_folder ? std::nullopt : piped_arrow_format(file)) {
     format = *piped;
-    parts.push_back(arrow_part(file.bytes.name(), format, std::make_shared<SpooledFile>(file)));
+    parts.push_back(
+        arrow_part(file.bytes.name(), format, threads, std::make_shared<SpooledFile>(file)));
   } else {
     file.refuse("cannot_open", 0,
                 "is a folder with no Parquet or Arrow files; name its files, or give a folder of "

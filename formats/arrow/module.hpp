@@ -25,9 +25,10 @@ struct ArrowModule {
   };
 
   /// Streams the file's batches: all columns, or only the one at `column` if that is not negative.
-  /// Sets `rows` if the file says how many it has. GRAPHAD_BAD_INPUT blames the file.
-  int (*read)(const char* path, ArrowFormat format, int column, ArrowArrayStream* batches,
-              std::int64_t* rows, Message message);
+  /// Sets `rows` if the file says how many it has. GRAPHAD_BAD_INPUT blames the file. Parquet's
+  /// columns are decoded side by side if Arrow's own pool has no more than `threads`.
+  int (*read)(const char* path, ArrowFormat format, int column, int threads,
+              ArrowArrayStream* batches, std::int64_t* rows, Message message);
   /// Takes the stream over.
   int (*write)(ArrowArrayStream* batches, ArrowFormat format, Output output, Message message);
 };

@@ -1,6 +1,6 @@
 #include "formats/read/columns.hpp"
 
-#include "formats/read/numbers.hpp"
+#include "formats/read/times.hpp"
 #include "formats/source/batch.hpp"
 
 namespace graphad {
@@ -29,6 +29,14 @@ void CodedColumn::move_to(Value& value, const std::string& codes_name,
 
 double TableColumn::number(Index row) const {
   return row < numbers.size() ? numbers[row] : no_number;
+}
+
+bool TableColumn::holds_dates() const {
+  if (kind == Kind::numbers) return unit_of_date_column(name, numbers.span()) != TimeUnit::steps;
+  for (Index code = 0; code < categories.values.size(); ++code) {
+    if (!is_date(categories.values[code])) return false;
+  }
+  return categories.values.size() > 0;
 }
 
 void TableColumn::make_categories() {

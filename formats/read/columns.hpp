@@ -35,6 +35,8 @@ struct TableColumn {
   CodedColumn categories{};
 
   [[nodiscard]] double number(Index row) const;
+  /// Whether all its values are dates: as text, or as numbers under a name that says so.
+  [[nodiscard]] bool holds_dates() const;
   /// Each number becomes the category of its text.
   void make_categories();
   /// Its rows become those from `first` on. Numbers and categories together are categories.

@@ -16,7 +16,8 @@ void EdgeOrigins::begin_file(std::string_view path) {
 void EdgeOrigins::add(std::span<const Index> lines) {
   const Index count = std::ssize(lines);
   if (count > 0 && lines.front() == next_line_ && runs_.back().stride == 1 &&
-      std::ranges::adjacent_find(lines, [](Index a, Index b) { return b != a + 1; }) == lines.end()) {
+      std::ranges::adjacent_find(lines, [](Index a, Index b) { return b != a + 1; }) ==
+          lines.end()) {
     next_line_ += count;
     size_ += count;
     return;

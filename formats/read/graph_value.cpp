@@ -1,5 +1,7 @@
 #include "formats/read/graph_value.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "formats/read/times.hpp"
@@ -18,23 +20,36 @@ void select_edges(Value& graph, const std::string& name, std::span<const std::in
   graph.adopt(name, std::move(of_edges));
 }
 
-/// Adds `date.NAME` if every text of the column is a date. Where both fit, the day comes first.
-void add_dates(Value& table, const std::string& name) {
-  if (!table.has("categories." + name)) return;
-  const auto texts = table.texts("categories." + name);
-  std::vector<Reading> readings;
-  readings.reserve(texts.size());
-  for (Index i = 0; i < texts.size(); ++i) {
-    readings.push_back(parse_date(texts[i]).reading);
-    if (std::isnan(readings.back().first) && std::isnan(readings.back().second)) return;
+/// Unix seconds, with NaN for a blank. Where nothing tells, the day comes first, with a warning.
+std::vector<double> dates_in(const TableColumn& column, DateOrder order, Monitor& monitor) {
+  std::vector<double> dates;
+  if (column.kind == TableColumn::Kind::numbers) {
+    const auto unit = unit_of_date_column(column.name, column.numbers.span());
+    for (const double number : column.numbers.span()) dates.push_back(time_from(number, unit));
+    return dates;
   }
-  const auto is_missing = [](double time) { return std::isnan(time); };
-  const bool day_first = std::ranges::none_of(readings, is_missing, &Reading::first);
-  const auto codes = table.vector<std::int32_t>("column." + name);
-  std::ranges::transform(
-      codes, table.add_vector("date." + name, std::ssize(codes)).begin(), [&](auto code) {
-        return code < 0 ? no_number : day_first ? readings[code].first : readings[code].second;
-      });
+  const auto& texts = column.categories.values;
+  std::vector<Reading> readings(texts.size());
+  for (Index i = 0; i < texts.size(); ++i) readings[i] = parse_date(texts[i], order).reading;
+  const auto all_fit = [&](double Reading::* way) {
+    return std::ranges::none_of(readings, [](double time) { return std::isnan(time); }, way);
+  };
+  const bool in_doubt = all_fit(&Reading::first) && all_fit(&Reading::second);
+  const bool day_first = in_doubt ? order != DateOrder::month_first : all_fit(&Reading::first);
+  const auto doubted =
+      std::ranges::find_if(readings, [](Reading both) { return both.first != both.second; });
+  if (in_doubt && order == DateOrder::unknown && doubted != readings.end()) {
+    monitor.warn("date_order_assumed",
+                 fmt::format("took the dates in column {}, such as {}, to start with the day; if "
+                             "they start with the month, pass --date-order month-first",
+                             in_quotes(column.name), in_quotes(texts[doubted - readings.begin()])));
+  }
+  for (const auto code : column.categories.codes.span()) {
+    dates.push_back(code < 0    ? no_number
+                    : day_first ? readings[code].first
+                                : readings[code].second);
+  }
+  return dates;
 }
 
 }  // namespace
@@ -72,13 +87,17 @@ Value graph_value(EdgeList& edges, std::shared_ptr<const Rows> rows, std::option
   return graph;
 }
 
-Value table_value(std::vector<TableColumn> columns, std::shared_ptr<const Rows> rows) {
+Value table_value(std::vector<TableColumn> columns, std::shared_ptr<const Rows> rows,
+                  DateOrder order, Monitor& monitor) {
   Value table("table", std::move(rows));
   for (auto& column : columns) {
-    const auto name = column.name;
-    if (name.empty()) continue;
+    if (column.name.empty()) continue;
+    if (column.holds_dates()) {
+      auto dates = dates_in(column, order, monitor);
+      dates.resize(table.row_count(), no_number);
+      table.adopt("date." + column.name, std::move(dates));
+    }
     column.move_to(table, table.row_count());
-    add_dates(table, name);
   }
   return table;
 }

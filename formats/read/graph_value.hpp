@@ -15,7 +15,9 @@ namespace graphad {
 /// the payments, and the payments with two ends become its edges.
 void separate_one_ended(Value& graph);
 
-/// A value of type "table", which takes over the columns as they were read.
-[[nodiscard]] Value table_value(std::vector<TableColumn> columns, std::shared_ptr<const Rows> rows);
+/// A value of type "table", which takes over the columns as they were read. `order` settles
+/// dates that could start with the day or the month.
+[[nodiscard]] Value table_value(std::vector<TableColumn> columns, std::shared_ptr<const Rows> rows,
+                                DateOrder order, Monitor& monitor);
 
 }  // namespace graphad

@@ -15,6 +15,8 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::uint32_t long_text = 0xFFFFFFFF;
+/// A search starts at the first slot of a cache line, in which it nearly always ends.
+constexpr std::size_t line_slots = 4;
 
 template <class T>
 std::uint64_t load_bytes(const char* bytes) {
@@ -62,7 +64,7 @@ IdTable::IdTable() { rehash(16); }
 
 void IdTable::Free::operator()(Slot* slots) const { std::free(slots); }
 
-inline IdTable::Slot IdTable::key_of(std::string_view text) {
+[[gnu::always_inline]] inline IdTable::Slot IdTable::key_of(std::string_view text) {
   const char* bytes = text.data();
   const auto size = text.size();
   if (size == 0) return {};
@@ -84,7 +86,7 @@ inline IdTable::Slot IdTable::key_of(std::string_view text) {
 }
 
 inline std::size_t IdTable::home_of(const Slot& key) const {
-  return mix_words(mix_words(key.head, key.tail), 0) & (capacity_ - 1);
+  return mix_words(mix_words(key.head, key.tail), 0) & (capacity_ - line_slots);
 }
 
 inline IdTable::Slot& IdTable::slot_of(const Slot& key, std::string_view text) const {
@@ -118,12 +120,24 @@ std::int32_t IdTable::add(std::string_view text) { return add(key_of(text), text
 void IdTable::add_all(std::span<const std::string_view> texts, std::span<std::int32_t> numbers) {
   constexpr std::size_t lead = 32;
   std::array<Slot, lead> keys;
+  std::array<std::size_t, lead> homes{};
   for (std::size_t i = 0; i < texts.size() + lead; ++i) {
     Slot& key = keys[i % lead];
-    if (i >= lead) numbers[i - lead] = add(key, texts[i - lead]);
+    std::size_t& home = homes[i % lead];
+    if (i >= lead) {
+      // With no branch, since which slot it is cannot be predicted. If the table has grown since,
+      // this is the wrong line, and `add` looks again.
+      std::int32_t found = -1;
+      for (const Slot& slot : std::span<const Slot, line_slots>(slots_.get() + home, line_slots)) {
+        found &=
+            slot.number | -std::int32_t(((slot.head ^ key.head) | (slot.tail ^ key.tail)) != 0);
+      }
+      numbers[i - lead] = found >= 0 && key.tail != long_text ? found : add(key, texts[i - lead]);
+    }
     if (i >= texts.size()) continue;
     key = key_of(texts[i]);
-    __builtin_prefetch(slots_.get() + home_of(key));
+    home = home_of(key);
+    __builtin_prefetch(slots_.get() + home);
   }
 }
 
@@ -131,7 +145,8 @@ void IdTable::rehash(std::size_t capacity) {
   // Slots are read at random, so with small pages most reads would also miss the TLB.
   constexpr std::size_t huge_page = 1 << 21;
   const auto bytes = capacity * sizeof(Slot);
-  void* memory = std::aligned_alloc(bytes >= huge_page ? huge_page : sizeof(Slot), bytes);
+  void* memory =
+      std::aligned_alloc(bytes >= huge_page ? huge_page : line_slots * sizeof(Slot), bytes);
   if (memory == nullptr) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
   if (bytes >= huge_page) madvise(memory, bytes, MADV_HUGEPAGE);

@@ -6,6 +6,7 @@
 
 #include "formats/read/id_rows.hpp"
 #include "formats/read/numbers.hpp"
+#include "formats/sniff/warnings.hpp"
 
 namespace graphad {
 namespace {
@@ -323,13 +324,13 @@ void read_labels(InputFile& file, const Names& wanted, IdTable& ids, bool add_id
     file.refuse("labels_unmatched", 0,
                 fmt::format("none of its ids, such as {}, is in the input{}; ids must match letter "
                             "for letter",
-                            in_quotes(first_absent),
+                            unmatched_id(first_absent, ids),
                             ids.size() > 0 ? ", whose ids look like " + in_quotes(ids[0]) : ""));
   }
   if (absent > 0) {
     file.warn("labels_unmatched",
               fmt::format("left out {} that the input does not have, such as {}",
-                          counted(absent, "id"), in_quotes(first_absent)));
+                          counted(absent, "id"), unmatched_id(first_absent, ids)));
   }
   for (const auto& column : columns) {
     if (const auto replaced = labels.add(column); replaced > 0) {

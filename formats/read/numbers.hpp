@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 
 #include "formats/read/convention.hpp"
 #include "formats/read/text.hpp"
@@ -58,12 +59,13 @@ class NumberReader {
 
   /// What `read` gives for digits with the known decimal mark or none; NaN for any other text.
   /// Up to 15 digits and a power of ten are exact, so their quotient is correctly rounded.
-  [[nodiscard]] double short_decimal(std::string_view text) const {
+  [[nodiscard, gnu::always_inline]] double short_decimal(std::string_view text) const {
     static constexpr std::array<double, 15> powers{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
                                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
     if (text.empty() || text.size() > powers.size()) return no_number;
     std::int64_t digits = 0;
     std::size_t at = 0;
+    if (text.size() >= 8 && read_eight_digits(text.data(), digits)) at = 8;
     for (; at < text.size() && is_digit(text[at]); ++at) digits = 10 * digits + (text[at] - '0');
     if (at == text.size()) return double(digits);
     if (at == 0 || mark_.choice() == DecimalMark::unknown) return no_number;
@@ -74,6 +76,18 @@ class NumberReader {
   }
 
  private:
+  /// All at once, as the bytes of one word. A Unix time has ten.
+  static bool read_eight_digits(const char* text, std::int64_t& number) {
+    constexpr std::uint64_t each = 0x0101010101010101;
+    std::uint64_t word = 0;
+    std::memcpy(&word, text, sizeof word);
+    word ^= '0' * each;
+    if (((word | (word + 6 * each)) & 0xF0 * each) != 0) return false;
+    word = (10 * word + (word >> 8U)) & 0x00FF00FF00FF00FF;
+    word = (100 * word + (word >> 16U)) & 0x0000FFFF0000FFFF;
+    number = std::int64_t((10000 * word + (word >> 32U)) & 0xFFFFFFFF);
+    return true;
+  }
   double read_slowly(std::string_view text, Place place);
 
   Convention<DecimalMark> mark_;

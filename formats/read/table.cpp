@@ -85,8 +85,13 @@ class TableReader {
       }
       // Dates are no features, but beside a graph they tell steps how old an account is.
       for (Index column = 0; column < layout_.width() && options.nodes != nullptr; ++column) {
-        if (taken[column] || !layout_.mostly(column, is_date)) continue;
-        add_column(column, feature_column_name(layout_.names, column), Kind::categories);
+        if (taken[column]) continue;
+        const auto name = feature_column_name(layout_.names, column);
+        if (layout_.mostly(column, is_date)) {
+          add_column(column, name, Kind::categories);
+        } else if (is_date_name(name) && layout_.mostly(column, is_number)) {
+          add_column(column, name, Kind::numbers);
+        }
       }
       return;
     }

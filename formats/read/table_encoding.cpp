@@ -10,6 +10,7 @@ namespace graphad {
 namespace {
 
 constexpr Index most_categories = 32;
+constexpr const char* because_of_dates = "dates";
 
 bool holds_numbers(const TableColumn& column) { return column.kind == TableColumn::Kind::numbers; }
 
@@ -65,11 +66,13 @@ const char* reason_to_leave_out(const TableColumn& column, std::span<const doubl
   if (std::ranges::any_of(labels, [&](const auto& of) { return copies_labels(column, of); })) {
     return "they repeat the labels; --keep uses one";
   }
-  if (2 * Index(distinct) > std::ssize(values) &&
-      (distinct > 8 || distinct == std::ssize(values) || is_remark_name(column.name))) {
-    return "most of their texts differ, as names and dates do; --keep uses one";
-  }
-  return nullptr;
+  const bool mostly_differ =
+      2 * Index(distinct) > std::ssize(values) &&
+      (distinct > 8 || distinct == std::ssize(values) || is_remark_name(column.name));
+  if ((mostly_differ || holds_numbers(column) || distinct > most_categories) &&
+      column.holds_dates())
+    return because_of_dates;
+  return mostly_differ ? "most of their texts differ, as names do; --keep uses one" : nullptr;
 }
 
 /// A feature that is 1 in so few rows would make an outlier of every misspelling.
@@ -185,6 +188,13 @@ TableEncoding TableEncoding::learn(std::span<const TableColumn> columns, Index r
       encoding.add({column.name, 0, commonest_categories(column.categories, kept)});
       of_text.push_back(column.name);
     }
+  }
+  if (const auto dates = left_out.extract(because_of_dates)) {
+    monitor.warn(
+        "dates_kept",
+        fmt::format("took {} ({}) for dates, which are no features unless named in --keep; "
+                    "beside payments, a date of opening gives an account's age",
+                    counted(std::ssize(dates.mapped()), "column"), in_quotes(dates.mapped())));
   }
   for (const auto& [reason, names] : left_out) warn_of_columns_left_out(names, reason, monitor);
   if (!of_text.empty()) {

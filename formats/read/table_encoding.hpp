@@ -24,8 +24,8 @@ class TableEncoding {
     [[nodiscard]] Index width() const { return std::max<Index>(1, std::ssize(categories)); }
   };
 
-  /// Leaves out, with a warning, columns that are blank, ids, free text, labels, or a copy of one
-  /// of the `labels`; but not those named in `keep`.
+  /// Leaves out, with a warning, columns that are blank, ids, dates, free text, labels, or a copy
+  /// of one of the `labels`; but not those named in `keep`.
   [[nodiscard]] static TableEncoding learn(std::span<const TableColumn> columns, Index rows,
                                            std::span<const LabelsView> labels, const Names& keep,
                                            Monitor& monitor);

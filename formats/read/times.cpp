@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <chrono>
 
 #include "support/statistics.hpp"
@@ -85,6 +86,18 @@ TimeUnit time_unit_of(std::span<const double> numbers, bool named_date) {
   return TimeUnit::steps;
 }
 
+TimeUnit unit_of_date_column(std::string_view name, std::span<const double> numbers) {
+  if (!is_date_name(name)) return TimeUnit::steps;
+  std::vector<double> present(numbers.begin(), numbers.end());
+  std::erase_if(present, [](double number) { return std::isnan(number); });
+  if (present.empty()) return TimeUnit::steps;
+  // Birthdays go back further than payments do.
+  constexpr double year_1940 = 14611;
+  const auto [least, most] = std::ranges::minmax(present);
+  const bool days = least >= 0 && most < 73051 && median(present) > year_1940;
+  return days ? TimeUnit::spreadsheet_days : time_unit_of(present, false);
+}
+
 double time_from(double number, TimeUnit unit) {
   switch (unit) {
     case TimeUnit::milliseconds:
@@ -100,6 +113,25 @@ double time_from(double number, TimeUnit unit) {
     default:
       return number;
   }
+}
+
+double parse_duration(const std::string& text, bool dated, std::string_view flag) {
+  const auto refusal = [&](std::string_view fault) {
+    return Error("bad_configuration", fmt::format("{} {}: {}", flag, text, fault));
+  };
+  double length = 0;
+  const auto* end = std::from_chars(text.data(), text.data() + text.size(), length).ptr;
+  const std::string unit(end, text.data() + text.size());
+  static const std::map<std::string, double> seconds{
+      {"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}, {"w", 604800}};
+  if (!(length > 0) || !seconds.contains(unit) || !std::isfinite(length * seconds.at(unit))) {
+    throw refusal("is not a length of time; write it like 90m, 12h, 5d or 2w");
+  }
+  if (dated == unit.empty()) {
+    throw refusal(dated ? "the times are dates, so add a unit: s, m, h, d or w"
+                        : "the times are step numbers, so give a number with no unit");
+  }
+  return length * seconds.at(unit);
 }
 
 double TimeReader::read_date(std::string_view text, Place place) {

@@ -8,8 +8,13 @@ namespace graphad {
 /// By their size. Spreadsheet days look like steps, so they need a time of day or a column that is
 /// `named_date`.
 [[nodiscard]] TimeUnit time_unit_of(std::span<const double> numbers, bool named_date);
+/// Of a table's column, in which NaN is missing; steps unless its name and its numbers say dates.
+[[nodiscard]] TimeUnit unit_of_date_column(std::string_view name, std::span<const double> numbers);
 /// Unix seconds, or the same number for steps.
 [[nodiscard]] double time_from(double number, TimeUnit unit);
+
+/// In seconds if the times are `dated`, else in steps. Throws Error if the text does not fit them.
+[[nodiscard]] double parse_duration(const std::string& text, bool dated, std::string_view flag);
 
 /// Reads one column of times, which are all dates or all numbers.
 class TimeReader {

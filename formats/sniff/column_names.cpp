@@ -125,6 +125,16 @@ bool is_remark_name(std::string_view name) {
   return !words.empty() && is_in(remark_words, words.back());
 }
 
+bool is_date_name(std::string_view name) {
+  auto words = words_of(name);
+  if (words.size() > 1 && is_in("at on", words.back())) words.pop_back();
+  return !words.empty() &&
+         (is_in("date datum fecha", words.front()) ||
+          is_in("dt dob birthday opened created joined registered since", words.back()) ||
+          (words.back().ends_with("date") && !is_in("update mandate candidate", words.back())) ||
+          words.back().ends_with("datum"));
+}
+
 bool is_drawing_name(std::string_view name) {
   return is_in(drawing_words, plain_name(name)) || has_word(name, "color colour font label style");
 }

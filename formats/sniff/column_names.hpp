@@ -66,6 +66,8 @@ struct EdgeColumns : ByRole<Index> {
 [[nodiscard]] bool is_label_name(std::string_view name);
 /// Of free text for people: a name, a comment, a date.
 [[nodiscard]] bool is_remark_name(std::string_view name);
+/// Such as date_of_birth or opened_on.
+[[nodiscard]] bool is_date_name(std::string_view name);
 /// Of a position, colour or other matter of how a node is drawn.
 [[nodiscard]] bool is_drawing_name(std::string_view name);
 

@@ -134,6 +134,19 @@ void warn_of_ids_spelt_twice(const IdTable& ids, Monitor& monitor) {
 
 }  // namespace
 
+std::string unmatched_id(std::string_view id, const IdTable& ids) {
+  std::string buffer;
+  const std::string plain(plain_spelling(id, buffer));
+  for (Index i = 0; i < ids.size(); ++i) {
+    if (ids[i] == id || plain_spelling(ids[i], buffer) != plain) continue;
+    return fmt::format(
+        "{} (the input has {}, which differs in case, spaces, leading zeros or how accents are "
+        "stored; export ids in one form)",
+        in_quotes(id), in_quotes(ids[i]));
+  }
+  return in_quotes(id);
+}
+
 void warn_of_odd_ids(const EdgeList& edges, Monitor& monitor) {
   warn_of_placeholder_ids(edges, monitor);
   warn_of_ids_taken_for_numbers(edges.ids, monitor);

@@ -9,13 +9,14 @@
 namespace graphad {
 namespace {
 
-constexpr std::string_view status_words = "status state result outcome response sts";
+constexpr std::string_view status_words =
+    "status state result outcome response resp sts estado statut";
 constexpr std::string_view success_words =
     "success successful succeeded approved authorized authorised receipt txreceipt";
 constexpr std::string_view failure_words =
     "failed fail failure declined decline denied rejected reject rjct refused reverted reversed "
     "cancelled canceled voided void error errors err errcode iserror returned expired aborted "
-    "unsuccessful insufficient";
+    "unsuccessful insufficient rechazada rechazado rejeté abgelehnt storniert";
 constexpr std::string_view telling_words =
     "laundering sar chargeback suspicious illicit phishing mule scam "
     "typology verdict";
@@ -51,7 +52,8 @@ struct Failures {
 };
 
 Failures failures_in(const TableColumn& column, bool of_chain) {
-  const bool of_errors = mentions(column.name, failure_words);
+  const bool of_errors = mentions(column.name, failure_words) ||
+                         is_in("returncode returnreason returnreasoncode", plain_name(column.name));
   const bool of_success = mentions(column.name, success_words);
   const bool of_status = mentions(column.name, status_words);
   if (!of_errors && !of_success && !of_status) return {};
@@ -67,13 +69,16 @@ Failures failures_in(const TableColumn& column, bool of_chain) {
   Failures found;
   const auto rows = rows_by_value(column.categories);
   const auto& values = column.categories.values;
+  // Card and payment networks answer 00 for success, and any other code for a failure.
+  const bool by_code = mentions(column.name, "response resp") && values.find("00") >= 0;
   bool by_blank = of_errors;  // A column of errors is blank where there is none.
   for (Index code = 0; code < values.size(); ++code) {
     const auto word = lower_case(values[code]);
     const bool no = is_in("false no n f 0", word);
     const bool no_error = no || is_in("00 000 none ok", word) || is_in(success_words, word);
     by_blank = by_blank && !no_error;
-    const bool failed = of_errors ? !no_error : (of_success && no) || mentions(word, failure_words);
+    const bool failed =
+        of_errors || by_code ? !no_error : (of_success && no) || mentions(word, failure_words);
     if (rows[code] == 0 || !failed) continue;
     if (found.rows == 0) found.example = values[code];
     found.test.append(found.rows == 0 ? "!=" : ",").append(values[code]);
@@ -221,12 +226,82 @@ void warn_of_far_off_times(const EdgeList& edges, Monitor& monitor) {
                                : ""));
 }
 
+/// Kinds of payment such as TRANSFER_IN and TRANSFER_OUT, which give the side among other things.
+void warn_of_incoming_kinds(const TableColumn& column, std::span<const Index> rows,
+                            const std::string& account, Monitor& monitor) {
+  Index in = 0;
+  bool any_out = false;
+  std::string_view example;
+  for (Index code = 0; code < std::ssize(rows); ++code) {
+    const auto kind = column.categories.values[code];
+    if (rows[code] == 0 || terms_of(kind).size() < 2) continue;
+    any_out = any_out || mentions(kind, "out outgoing outbound outward sent withdrawal debit dr");
+    if (!mentions(kind, "in incoming inbound inward received deposit credit cr") ||
+        mentions(kind, "card store app person"))
+      continue;
+    if (in == 0) example = kind;
+    in += rows[code];
+  }
+  if (in == 0 || !any_out) return;
+  monitor.warn(
+      "side_unused",
+      fmt::format("read every row as paid by {}, although column {} marks {} as coming in, "
+                  "as with {}; if this is a statement, name the column's words as words_in "
+                  "and words_out in a --schema file",
+                  in_quotes(account), in_quotes(column.name), counted(in, "payment"),
+                  in_quotes(example)));
+}
+
+/// The further column that names the bank of this end, as "From Sort Code" does; else null.
+const TableColumn* bank_column_of(Role end, const EdgeList& edges) {
+  const auto party = end_name_of(column_in(end, edges));
+  if (party.noun.empty() || edges.schema->columns[end].size() > 1) return nullptr;
+  const auto found = std::ranges::find_if(edges.columns, [&](const TableColumn& column) {
+    const auto terms = terms_of(column.name);
+    const auto is_idle = [&](const auto& term) {
+      return term == party.noun || is_in("bank sort routing bsb code id number no", term);
+    };
+    return mentions(column.name, party.noun) && mentions(column.name, "bank sort routing bsb") &&
+           std::ranges::all_of(terms, is_idle);
+  });
+  return found == edges.columns.end() ? nullptr : &*found;
+}
+
+void warn_of_numbers_at_two_banks(const EdgeList& edges, Monitor& monitor) {
+  if (!edges.schema || !edges.entry.empty()) return;
+  const std::array banks{bank_column_of(Role::source, edges), bank_column_of(Role::target, edges)};
+  if (banks[0] == nullptr || banks[1] == nullptr) return;
+  std::vector<bool> shared(edges.ids.size());
+  for (const auto& [bank, ends] : {std::pair(banks[0], &edges.source), {banks[1], &edges.target}}) {
+    const auto& codes = bank->categories.codes;
+    std::vector<double> bank_of(edges.ids.size(), no_number);
+    for (Index edge = 0; edge < edges.size(); ++edge) {
+      const auto account = (*ends)[edge];
+      const double its = edge < codes.size() && codes[edge] >= 0 ? codes[edge] : bank->number(edge);
+      if (account == EdgeList::outside || std::isnan(its)) continue;
+      const double before = std::exchange(bank_of[account], its);
+      if (!std::isnan(before) && before != its) shared[account] = true;
+    }
+  }
+  const auto first = std::find(shared.begin(), shared.end(), true);
+  if (first == shared.end()) return;
+  monitor.warn(
+      "banks_share_ids",
+      fmt::format("took {} at more than one bank for one account each, such as {}; if they differ, "
+                  "pass --source {} --source {} --target {} --target {}",
+                  counted(std::count(first, shared.end(), true), "number"),
+                  in_quotes(edges.ids[first - shared.begin()]), in_quotes(banks[0]->name),
+                  in_quotes(column_in(Role::source, edges)), in_quotes(banks[1]->name),
+                  in_quotes(column_in(Role::target, edges))));
+}
+
 }  // namespace
 
 void warn_of_odd_payments(const EdgeList& edges, Monitor& monitor) {
   if (edges.has_payments()) {
     warn_of_failed_payments(edges, monitor);
     warn_of_repeated_ids(edges, monitor);
+    warn_of_numbers_at_two_banks(edges, monitor);
   }
   warn_of_mixed_currencies(edges, monitor);
   warn_of_negative_amounts(edges, monitor);
@@ -241,7 +316,7 @@ void warn_of_unused_side(const EdgeList& edges, Monitor& monitor) {
   const auto words_out = side_words(BookSide::out);
   for (const auto& column : edges.columns) {
     const auto& values = column.categories.values;
-    if (values.size() > 8 || fit_of_name(Role::side, column.name) < name_fit::none) continue;
+    if (values.size() > 64 || fit_of_name(Role::side, column.name) < name_fit::none) continue;
     const auto rows = rows_by_value(column.categories);
     Index in = 0;
     Index out = 0;
@@ -249,7 +324,10 @@ void warn_of_unused_side(const EdgeList& edges, Monitor& monitor) {
       in += rows[code] * std::ranges::count(words_in, lower_case(values[code]));
       out += rows[code] * std::ranges::count(words_out, lower_case(values[code]));
     }
-    if (in == 0 || out == 0 || in + out < edges.size()) continue;
+    if (in == 0 || out == 0 || in + out < edges.size()) {
+      if (in == 0 || out == 0) warn_of_incoming_kinds(column, rows, account, monitor);
+      continue;
+    }
     monitor.warn("side_unused",
                  fmt::format("read every row as paid by {0}, although column {1} marks {2} as "
                              "coming in; if this is a statement, pass --side {1}",

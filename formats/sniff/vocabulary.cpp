@@ -32,8 +32,8 @@ constexpr std::array<RoleWords, 7> role_words{{
      .heads = "amount amt betrag montant importe importo bedrag monto",
      .loose_heads = "value val sum total",
      .qualifiers = "paid sent instructed instd purchase order gross total settled settlement "
-                   "billing base local source sender debit in cents wei satoshi",
-     .doubtful = "charge refund refunded interest loan outstanding",
+                   "billing base local lcy source sender debit in cents wei satoshi",
+     .doubtful = "charge refund refunded interest loan outstanding fcy",
      .contrary = "fee fees charges commission surcharge tax vat tip gas discount cashback balance "
                  "bal saldo limit rate ratio avg average mean median max min std previous prev "
                  "last old new cumulative running remaining available count currency type date"},
@@ -50,7 +50,7 @@ constexpr std::array<RoleWords, 7> role_words{{
      .qualifiers = "event block booking booked posting posted post created create creation "
                    "executed execution initiated authorized authorised auth purchase order paid "
                    "sent started start begin first completed processed settled settlement value "
-                   "entry unix utc gmt local ms and",
+                   "entry unix utc gmt local ms and completion initiation bookg",
      .doubtful = "update updated modified last end due export exported load loaded ingested "
                  "inserted extract report statement",
      .contrary = "birth birthday birthdate dob born open opened opening closed expiry expiration "
@@ -58,8 +58,8 @@ constexpr std::array<RoleWords, 7> role_words{{
                  "account acct customer client user member card sender receiver payer payee "
                  "merchant week zone fraud label chargeback"},
     {.role = Role::currency,
-     .usual =
-         "paymentcurrency currency currencycode ccy tokensymbol währung waehrung devise moneda",
+     .usual = "paymentcurrency currency currencycode ccy tokensymbol währung waehrung devise "
+              "divisa moneda",
      .general = "tokenaddress tokencontract tokenname asset assetid assetsymbol coin denom mint "
                 "token symbol",
      .heads = "currency ccy",
@@ -94,9 +94,11 @@ constexpr std::array<std::array<std::string_view, 2>, 13> usual_pairs{{
     {"lender", "borrower"},
     {"auftraggeber absender zahler zahlungspflichtiger",
      "empfänger empfaenger begünstigter beguenstigter"},
-    {"ordenante remitente emetteur", "beneficiario destinatario beneficiaire"},
+    {"ordenante remitente emetteur origen origem",
+     "beneficiario destinatario beneficiaire destino"},
 }};
-constexpr std::string_view ambiguous_ends = "source origin destination target start end";
+constexpr std::string_view ambiguous_ends =
+    "source origin origen origem destination destino target start end";
 /// With no identifier beside them, these are as often amounts.
 constexpr std::string_view ends_needing_identifier =
     "debit debited dr credit credited cr send receive input output";
@@ -116,7 +118,9 @@ constexpr std::array<WordClass, 3> merchant_words{{
 }};
 /// From the best to the worst. A name is judged by its worst: account_name is a name.
 constexpr std::array<WordClass, 8> identifiers{{
-    {"account acct acc acnt konto kontonummer auftragskonto rekening compte cuenta node vertex", 1},
+    {"account acct acc acnt konto kontonummer auftragskonto rekening compte cuenta conta node "
+     "vertex",
+     1},
     {"iban bban wallet", 2},
     {"customer cust client user member cardholder holder entity", 4},
     {"address addr", 5},
@@ -143,15 +147,17 @@ constexpr std::string_view name_pairs =
 
 constexpr std::string_view words_for_out =
     "d dr db dbt dbit debit debits debited out outgoing outbound outflow sent send withdrawal "
-    "withdrawals s soll af -";
+    "withdrawals withdrawn s soll af débit débito debito -";
 constexpr std::string_view words_for_in =
     "c cr crd crdt credit credits credited in incoming inbound inflow received receive deposit "
-    "deposits h haben bij +";
+    "deposits deposited h haben bij crédit crédito credito +";
 constexpr std::string_view words_beside_a_side = "amount amt value money paid is flag";
 
 /// Words that mean something else together than apart.
-constexpr std::array<std::array<std::string_view, 2>, 11> phrases{{
+constexpr std::array<std::array<std::string_view, 2>, 13> phrases{{
     {" a c ", " account "},
+    {" ac no ", " account no "},
+    {" related account ", " counterparty account "},
     {" bank account ", " account "},
     {" bank acct ", " account "},
     {" credit card ", " card "},

@@ -6,12 +6,17 @@
 
 namespace graphad {
 
-/// Failed payments, repeated ids of payments, mixed currencies, negative amounts and far-off dates.
+/// Failed payments, repeated ids of payments, account numbers that banks share, mixed currencies,
+/// negative amounts and far-off dates.
 void warn_of_odd_payments(const EdgeList& edges, Monitor& monitor);
 
 /// Words for "no account", ids that a program has taken for numbers, and ids that differ only by
 /// case, spaces, accents or leading zeros.
 void warn_of_odd_ids(const EdgeList& edges, Monitor& monitor);
+
+/// `id` in quotes, for a message that it matches nothing; and with it one of `ids` that differs
+/// only in these ways, as an accent does that is written as a character of its own.
+[[nodiscard]] std::string unmatched_id(std::string_view id, const IdTable& ids);
 
 /// A column of debits and credits that the first rows did not show to be one.
 void warn_of_unused_side(const EdgeList& edges, Monitor& monitor);

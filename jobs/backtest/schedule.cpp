@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "formats/read/times.hpp"
-#include "jobs/choose.hpp"
 #include "jobs/input/edge_filters.hpp"
 #include "support/time_bulk.hpp"
 

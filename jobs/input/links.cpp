@@ -7,6 +7,7 @@
 
 #include "formats/read/id_rows.hpp"
 #include "formats/read/times.hpp"
+#include "formats/sniff/warnings.hpp"
 
 namespace graphad {
 namespace {
@@ -160,8 +161,9 @@ void Holdings::read(InputFile& file, const IdTable& accounts, const EdgeList& ed
                     in_quotes(accounts[0])));
   }
   if (unknown.size() > 0) {
-    file.warn("links_unmatched", fmt::format("left out {} that the input does not have, such as {}",
-                                             counted(unknown.size(), "id"), in_quotes(unknown[0])));
+    file.warn("links_unmatched",
+              fmt::format("left out {} that the input does not have, such as {}",
+                          counted(unknown.size(), "id"), unmatched_id(unknown[0], accounts)));
   }
   if (times.empty()) return;
   if (clock.finish(times, names[columns.time], rows.separator(), file) != edges.dated) {

@@ -66,8 +66,10 @@ class Loader {
     finish_labels();
     finish_rules();
     finish_features();
-    if (edges_ && !columns_.empty())
-      dataset_.set("table", table_value(std::move(columns_), dataset_.rows));
+    if (edges_ && !columns_.empty()) {
+      const auto order = options_.reading.date_order;
+      dataset_.set("table", table_value(std::move(columns_), dataset_.rows, order, monitor_));
+    }
     dataset_.description = describe_input(dataset_, files_);
     return std::move(dataset_);
   }
@@ -157,9 +159,11 @@ class Loader {
     }
     if (const Index others = edges_ ? ids_.size() - before : table.ids.size() - shared;
         others > 0) {
-      file.warn("table_unmatched", fmt::format(fmt::runtime(edges_ ? "added {} with no edges"
-                                                                   : "left out {} with no graph"),
-                                               counted(others, "id")));
+      const auto first = std::ranges::find_if(places, [&](Index at) { return at >= before; });
+      file.warn("table_unmatched",
+                edges_ ? fmt::format("added {} with no edges, such as {}", counted(others, "id"),
+                                     unmatched_id(ids_[*first], ids_))
+                       : fmt::format("left out {} with no graph", counted(others, "id")));
     }
     for (auto& column : table.columns) column.move_rows(places, ids_.size());
     for (auto& column : table.labels) column.codes.scatter(places, ids_.size(), -1);

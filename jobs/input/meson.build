@@ -1,4 +1,4 @@
-jobs_sources += files(
+input_sources = files(
   'describe.cpp',
   'edge_filters.cpp',
   'id_list.cpp',
@@ -10,3 +10,4 @@ jobs_sources += files(
   'payment_rows.cpp',
   'rules.cpp',
 )
+jobs_sources += input_sources

@@ -7,7 +7,6 @@
 
 #include "formats/read/times.hpp"
 #include "graph/payments_view.hpp"
-#include "jobs/choose.hpp"
 
 namespace graphad {
 namespace {

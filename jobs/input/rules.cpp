@@ -5,9 +5,9 @@
 #include <limits>
 
 #include "formats/read/text.hpp"
+#include "formats/read/times.hpp"
 #include "graph/payments_view.hpp"
 #include "host/json.hpp"
-#include "jobs/choose.hpp"
 #include "support/column_test.hpp"
 
 namespace graphad {

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "formats/findings/tables.hpp"
+#include "formats/read/times.hpp"
 #include "jobs/investigate/commands.hpp"
 #include "jobs/investigate/search.hpp"
 #include "jobs/investigate/trace.hpp"

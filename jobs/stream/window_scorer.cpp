@@ -2,6 +2,7 @@
 // is scored as a whole. Doing that once for each 32nd of it keeps the cost of a payment constant.
 #include <fmt/core.h>
 
+#include "formats/read/times.hpp"
 #include "jobs/presets.hpp"
 #include "jobs/stream/time_jumps.hpp"
 

@@ -23,10 +23,11 @@ int with_python(int failure, ArrowModule::Message message, const Body& body) {
   }
 }
 
-int read_with_pyarrow(const char* path, ArrowFormat format, int column, ArrowArrayStream* batches,
-                      std::int64_t* rows, ArrowModule::Message message) {
+int read_with_pyarrow(const char* path, ArrowFormat format, int column, int threads,
+                      ArrowArrayStream* batches, std::int64_t* rows, ArrowModule::Message message) {
   return with_python(GRAPHAD_BAD_INPUT, message, [&] {
-    const py::tuple opened = pyarrow_files().attr("read")(py::bytes(path), int(format), column);
+    const py::tuple opened =
+        pyarrow_files().attr("read")(py::bytes(path), int(format), column, threads);
     auto* stream = py::capsule(opened[0]).get_pointer<ArrowArrayStream>();
     *batches = *stream;
     stream->release = nullptr;

@@ -21,7 +21,7 @@ def _stream(schema: Any, batches: Iterator[Any]) -> object:
     return pyarrow.RecordBatchReader.from_batches(schema, batches).__arrow_c_stream__()
 
 
-def read(path: bytes, format: int, column: int) -> tuple[object, int]:
+def read(path: bytes, format: int, column: int, threads: int) -> tuple[object, int]:
     """A stream's capsule, and the number of rows or -1."""
     source = pyarrow.OSFile(path)
     if format == _PARQUET:
@@ -34,7 +34,8 @@ def read(path: bytes, format: int, column: int) -> tuple[object, int]:
         )
         schema = file.schema_arrow if column < 0 else pyarrow.schema([file.schema_arrow[column]])
         names = None if column < 0 else schema.names
-        batches = file.iter_batches(1 << 15, columns=names, use_threads=False)
+        side_by_side = threads >= max(2, pyarrow.cpu_count())
+        batches = file.iter_batches(1 << 15, columns=names, use_threads=side_by_side)
         return _stream(schema, _validated(batches, full=False)), file.metadata.num_rows
 
     fields = None if column < 0 else [column]

@@ -7,6 +7,7 @@ import pty
 import re
 import shlex
 import subprocess
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -315,3 +316,88 @@ def test_a_model_reads_new_files_as_it_read_its_own():
     found, told = scores(write("other.jsonl", *renamed), "--decimal", "point")
     assert found == expected
     assert "found anew" in told
+
+
+def test_kinds_of_payment_that_come_in_are_noticed():
+    kinds = ["TRANSFER_OUT", "CARD_PURCHASE", "TRANSFER_IN", "TRANSFER_IN"]
+    write("s.csv", "account,counterparty,amount,kind", *(f"m,x,4,{kind}" for kind in kinds))
+    assert (
+        '2 payments as coming in, as with "TRANSFER_IN"'
+        in (warnings(inspect("s.csv"))["side_unused"])
+    )
+
+
+def test_a_number_at_two_banks_is_noticed_and_the_remedy_parts_them():
+    header = "From Sort Code,From Account,To Sort Code,To Account,Amount"
+    write("p.csv", header, "20-01,7,20-01,8,5", "30-02,7,20-01,8,6")
+    message = warnings(inspect("p.csv"))["banks_share_ids"]
+    assert "1 number " in message and '"7"' in message
+    facts = inspect("p.csv", *shlex.split(message.split("pass ")[1]))
+    assert facts["nodes"] == 3 and not warnings(facts)
+    assert not warnings(inspect(write("p.csv", header, "20-01,7,20-01,8,5", "20-01,7,30-02,9,6")))
+
+
+@pytest.mark.parametrize(
+    ("column", "fine", "failed"), [("Resp Code", "00", "U30"), ("return_code", "", "R01")]
+)
+def test_a_networks_codes_mark_failed_payments(column, fine, failed):
+    write("p.csv", f"from,to,amount,{column}", f"a,b,1,{fine}", f"b,c,2,{fine}", f"c,a,3,{failed}")
+    message = warnings(inspect("p.csv"))["failed_payments"]
+    remedy = shlex.split(message.split("; ")[1])[:2]
+    assert payments("p.csv", *remedy) == ["a>b 1", "b>c 2"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("conta_destino,conta_origem,valor", "x,m,4", "m,p,9"),
+        ("Compte;Contrepartie;Débit;Crédit;Solde", "m;x;4;;1", "m;p;;9;10"),
+        ("AC_NO|RELATED_ACCOUNT|DRCR_IND|FCY_AMOUNT|LCY_AMOUNT", "m|x|D|8|4", "m|p|C|18|9"),
+    ],
+)
+def test_the_words_of_other_banks(lines):
+    second = "m>p 9" if "valor" in lines[0] else "p>m 9"
+    assert payments(write("p.csv", *lines)) == ["m>x 4", second]
+
+
+def test_a_tables_dates_mean_the_same_however_they_are_written():
+    days = [date(2023, 1, 13) + timedelta(9 * i) for i in range(40)]
+    ring = (f"a{i},a{(i + 1) % 40},{5 + i},2024-03-{1 + i % 28:02}" for i in range(40))
+    write("p.csv", "from,to,amount,date", *ring)
+    found = []
+    for spell in (str, lambda day: (day - date(1899, 12, 30)).days, lambda day: f"{day:%Y%m%d}"):
+        cells = (f"a{i},{spell(day)},{i % 7}" for i, day in enumerate(days))
+        write("t.csv", "id,opened_on,visits", *cells)
+        facts = inspect("p.csv", "--table", "t.csv")
+        assert facts["features"] == ["visits"] and list(warnings(facts)) == ["dates_kept"]
+        run("fit", "p.csv", "--table", "t.csv", "--model", "m.gad")
+        found.append(run("score", "p.csv", "--table", "t.csv", "--model", "m.gad").stdout)
+    assert found[0] == found[1] == found[2]
+    assert "opened_on" in inspect("p.csv", "--table", "t.csv", "--keep", "opened_on")["features"]
+
+
+def test_a_tables_dates_in_doubt_are_named():
+    write("p.csv", "from,to,amount", "a,b,1")
+    write("t.csv", "id,opened", "a,03/04/2024", "b,05/06/2024")
+    assert "03/04/2024" in warnings(inspect("p.csv", "--table", "t.csv"))["date_order_assumed"]
+    told = inspect("p.csv", "--table", "t.csv", "--date-order", "month-first")
+    assert "date_order_assumed" not in warnings(told)
+
+
+def test_an_id_whose_accent_is_stored_otherwise_is_shown_beside_its_twin():
+    write("p.csv", "from,to,amount", "Jos\u00e9,b,1", "b,c,2")
+    write("l.csv", "id,label", "Jose\u0301,1", "b,0")
+    message = warnings(inspect("p.csv", "--labels", "l.csv"))["labels_unmatched"]
+    assert '"Jose\u0301" (the input has "Jos\u00e9"' in message
+
+
+@pytest.mark.parametrize("odd", [None, "1e3", "7.", "00000000012.50"])
+def test_a_long_file_is_read_alike_with_and_without_an_odd_row(odd):
+    """Batches of plain rows take a shorter way than the others."""
+    amounts = [f"{(i * 7919) ** 2 % 10 ** (3 + i % 11) / 100:.2f}" for i in range(20_000)]
+    amounts[15_000] = odd or amounts[15_000]
+    cells = (f"a{i % 97},b{i % 89},{each},{1_700_000_000 + i}" for i, each in enumerate(amounts))
+    facts = inspect(write("p.csv", "from,to,amount,time", *cells))
+    assert facts["edges"] == 20_000 and facts["nodes"] == 97 + 89
+    assert facts["total_weight"] == pytest.approx(sum(map(float, amounts)), rel=1e-13)
+    assert facts["time"] == {"first": "2023-11-14T22:13:20Z", "last": "2023-11-15T03:46:39Z"}

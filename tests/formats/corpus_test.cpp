@@ -10,7 +10,7 @@ namespace graphad {
 
 TEST_CASE("each file of the fuzzers' corpus is read or refused, whole and cut short") {
   for (const auto& [name, target] : {std::pair{"edges", &fuzz::edges},
-                                     {"graphml", &fuzz::graphml},
+                                     {"inputs", &fuzz::inputs},
                                      {"tables", &fuzz::tables},
                                      {"model", &fuzz::model}}) {
     int files = 0;

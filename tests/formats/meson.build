@@ -9,6 +9,6 @@ sources = files(
   'payments_test.cpp',
 )
 needs = declare_dependency(
-  dependencies: formats,
+  dependencies: jobs,
   compile_args: '-DFUZZ_CORPUS="@0@"'.format(meson.project_source_root() / 'tests/fuzz/corpus'),
 )

@@ -4,12 +4,15 @@ fuzz_needs = [dependency('expat'), dependency('zlib'), eigen, fmt, json, openmp]
 fuzz_targets = static_library(
   'fuzz_targets',
   arrow_sources,
+  embedded['tables'],
+  input_sources,
   read_sources,
   sniff_sources,
   source_sources,
   files(
     '../../formats/model_file.cpp',
     '../../formats/sink/output_file.cpp',
+    '../../jobs/option_table.cpp',
     '../../libgraphad/src/graph/payments_view.cpp',
     '../../libgraphad/src/host/json.cpp',
     '../../libgraphad/src/host/monitor.cpp',
@@ -24,9 +27,10 @@ fuzz_targets = static_library(
   ),
   include_directories: [root_include, private_include],
   dependencies: fuzz_needs,
+  override_options: ['unity=on', 'unity_size=50'],
 )
 fuzzers = []
-foreach name : ['edges', 'graphml', 'model', 'tables']
+foreach name : ['edges', 'inputs', 'model', 'tables']
   fuzzers += executable(
     'fuzz_' + name,
     'main.cpp',

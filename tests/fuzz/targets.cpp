@@ -8,12 +8,14 @@
 
 #include "formats/model_file.hpp"
 #include "formats/read/collection.hpp"
-#include "formats/read/graph_formats.hpp"
 #include "formats/read/graph_value.hpp"
 #include "formats/read/labels.hpp"
 #include "formats/read/payment_reader.hpp"
 #include "formats/read/table_encoding.hpp"
 #include "graph/payments_view.hpp"
+#include "host/json.hpp"
+#include "jobs/input/load.hpp"
+#include "jobs/option_table.hpp"
 
 namespace graphad::fuzz {
 namespace {
@@ -125,10 +127,10 @@ auto live_cells(const Source& source, unsigned /*choice*/) {
   };
 }
 
-void check_graph(std::string_view bytes, EdgeList (*read)(InputFile&, const GraphOptions&)) {
+void check_graph(std::string_view bytes) {
   unless_refused([&] {
     Sample sample(bytes);
-    auto graph = read(sample.file, {.label_columns = {"label"}});
+    auto graph = read_graph(sample.file, {.label_columns = {"label"}});
     sample.file.finish();
     promise(graph.target.size() == graph.size() && graph.origins.size() == graph.size(), "sizes");
     for (const auto* values : {&graph.amount, &graph.count, &graph.time}) {
@@ -153,10 +155,33 @@ void check_graph(std::string_view bytes, EdgeList (*read)(InputFile&, const Grap
   });
 }
 
-void check_folder(std::string_view bytes) {
-  const auto folder =
+std::filesystem::path new_folder() {
+  auto folder =
       std::filesystem::temp_directory_path() / ("graphad-fuzz-" + std::to_string(getpid()));
   std::filesystem::create_directory(folder);
+  return folder;
+}
+
+void check_dataset(const Dataset& dataset) {
+  const Index rows = dataset.rows->ids.size();
+  const auto names_rows = [&](std::span<const std::int32_t> numbers) {
+    return std::ranges::all_of(numbers, [&](Index row) { return row >= 0 && row < rows; });
+  };
+  for (const auto& [name, value] : dataset.values) {
+    if (value.type == "graph") {
+      const auto graph = value.graph();
+      promise(names_rows(graph.source) && names_rows(graph.target), "edges between rows");
+      promise(all_finite(graph.weight) && all_finite(graph.time), "finite payments");
+    }
+    if (value.type == "links")
+      promise(names_rows(value.vector<std::int32_t>("account")), "holders");
+    if (value.type == "features") promise(all_finite(value.features().values.flat()), "features");
+  }
+  std::ignore = pretty(*dataset.description);
+}
+
+void check_folder(std::string_view bytes) {
+  const auto folder = new_folder();
   auto parts = pieces_of(bytes, '\f');
   parts.resize(3);
   const std::array names{"X_A.txt", "X_graph_indicator.txt", "X_node_labels.txt"};
@@ -179,11 +204,9 @@ void check_folder(std::string_view bytes) {
 }  // namespace
 
 void edges(std::string_view bytes) {
-  check_graph(bytes, read_graph);
+  check_graph(bytes);
   check_live(bytes, Expected::Content::edges, live_payments);
 }
-
-void graphml(std::string_view bytes) { check_graph(bytes, read_graphml); }
 
 void tables(std::string_view bytes) {
   if (std::ranges::count(bytes, '\f') == 2) return check_folder(bytes);
@@ -200,6 +223,27 @@ void tables(std::string_view bytes) {
     read_labels(sample.file, {}, ids, true, labels);
     const auto rows = std::make_shared<const Rows>(Rows{"rows", std::move(ids).release()});
     for (const auto& column : labels.columns) check_labels(column, rows, sample.monitor);
+  });
+}
+
+void inputs(std::string_view bytes) {
+  const auto parts = pieces_of(bytes, '\f');
+  if (parts.empty() || parts.size() > 10) return;
+  unless_refused([&] {
+    const auto given = parse_json(parts[0], "sample");
+    const auto folder = new_folder();
+    const std::shared_ptr<void> removal(nullptr,
+                                        [&](void*) { std::filesystem::remove_all(folder); });
+    const auto input = complete_input(given, folder, "sample");
+    // A mutated path must not lead to the machine's own files, or wait on standard input.
+    for (const auto& [option, path] : files_read({{"input", input}})) {
+      if (path.parent_path() != folder) return;
+    }
+    for (std::size_t i = 1; i < parts.size(); ++i) {
+      std::ofstream(folder / std::string(1, char('a' + i - 1))) << parts[i];
+    }
+    Monitor monitor({.threads = 1});
+    check_dataset(load_input(input, monitor));
   });
 }
 

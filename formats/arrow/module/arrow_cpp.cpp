@@ -4,6 +4,7 @@
 #include <arrow/ipc/reader.h>
 #include <arrow/ipc/writer.h>
 #include <arrow/record_batch.h>
+#include <arrow/util/thread_pool.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/arrow/writer.h>
@@ -48,13 +49,15 @@ void add_leaves(const parquet::arrow::SchemaField& field, std::vector<int>& leav
   for (const auto& child : field.children) add_leaves(child, leaves);
 }
 
-arrow::Result<BatchReader> open_parquet(const char* path, int column, std::int64_t& rows) {
+arrow::Result<BatchReader> open_parquet(const char* path, int column, int threads,
+                                        std::int64_t& rows) {
   parquet::ReaderProperties pages;
   pages.set_page_checksum_verification(true);
   pages.enable_buffered_stream();  // Memory then does not grow with a row group.
   pages.set_buffer_size(1 << 18);
   parquet::ArrowReaderProperties columns;
   columns.set_pre_buffer(false);
+  columns.set_use_threads(threads > 1 && threads >= arrow::GetCpuThreadPoolCapacity());
   columns.set_batch_size(1 << 15);
   columns.set_arrow_extensions_enabled(true);  // For UUIDs.
   // Spark writes such dates as the year 9999, which nanoseconds cannot hold.
@@ -162,11 +165,11 @@ int status_code(const arrow::Status& status, int failure, ArrowModule::Message m
   return failure;
 }
 
-int read_file(const char* path, ArrowFormat format, int column, ArrowArrayStream* batches,
-              std::int64_t* rows, ArrowModule::Message message) {
+int read_file(const char* path, ArrowFormat format, int column, int threads,
+              ArrowArrayStream* batches, std::int64_t* rows, ArrowModule::Message message) {
   const auto status = without_exceptions([&] {
     ARROW_ASSIGN_OR_RAISE(auto reader, format == ArrowFormat::parquet
-                                           ? open_parquet(path, column, *rows)
+                                           ? open_parquet(path, column, threads, *rows)
                                            : open_ipc(path, format, column));
     return arrow::ExportRecordBatchReader(std::move(reader), batches);
   });

@@ -356,8 +356,7 @@ def test_a_networks_codes_mark_failed_payments(column, fine, failed):
     ],
 )
 def test_the_words_of_other_banks(lines):
-    second = "m>p 9" if "valor" in lines[0] else "p>m 9"
-    assert payments(write("p.csv", *lines)) == ["m>x 4", second]
+    assert payments(write("p.csv", *lines)) == ["m>x 4", "p>m 9"]
 
 
 def test_a_tables_dates_mean_the_same_however_they_are_written():

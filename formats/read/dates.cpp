@@ -152,7 +152,7 @@ class DateScan {
         "jan feb mar apr may jun jul aug sep oct nov dec "
         "january february march april may june july august september october november december";
     const auto position = position_in(months, word == "sept" ? "sep" : word);
-    if (position < 0 || month_ > 0) return false;
+    if (position < 0 || month_ > 0 || has_date()) return false;
     month_ = int(position % 12) + 1;
     month_end_ = rest_.data();
     return true;

@@ -65,7 +65,7 @@ class NumberReader {
     if (text.empty() || text.size() > powers.size()) return no_number;
     std::int64_t digits = 0;
     std::size_t at = 0;
-    if (text.size() >= 8 && read_eight_digits(text.data(), digits)) at = 8;
+    if (read_eight_digits(text, digits)) at = 8;
     for (; at < text.size() && is_digit(text[at]); ++at) digits = 10 * digits + (text[at] - '0');
     if (at == text.size()) return double(digits);
     if (at == 0 || mark_.choice() == DecimalMark::unknown) return no_number;
@@ -77,10 +77,11 @@ class NumberReader {
 
  private:
   /// All at once, as the bytes of one word. A Unix time has ten.
-  static bool read_eight_digits(const char* text, std::int64_t& number) {
+  static bool read_eight_digits(std::string_view text, std::int64_t& number) {
+    if (text.size() < 8) return false;
     constexpr std::uint64_t each = 0x0101010101010101;
     std::uint64_t word = 0;
-    std::memcpy(&word, text, sizeof word);
+    std::memcpy(&word, &text.front(), sizeof word);
     word ^= '0' * each;
     if (((word | (word + 6 * each)) & 0xF0 * each) != 0) return false;
     word = (10 * word + (word >> 8U)) & 0x00FF00FF00FF00FF;

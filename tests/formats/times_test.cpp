@@ -26,7 +26,7 @@ TEST_CASE("times as databases and languages write them") {
   CHECK(any_date("2024-03-14T10") == pi_day + 36000);
   CHECK(parse_date("24-03-14", DateOrder::year_first).reading.first == pi_day);
   for (const char* text : {"2024-03-14 10", "2024-03-14 10:00 11:00", "1.2.3.4", "12345678 9",
-                           "2024-03-14 10:00 (Paris)", "10:20:30"}) {
+                           "2024-03-14 10:00 (Paris)", "10:20:30", "2024-03-14 Mar 5 6"}) {
     CHECK_MESSAGE(!is_date(text), std::string(text));
   }
 }

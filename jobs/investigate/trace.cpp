@@ -8,7 +8,6 @@
 #include <queue>
 #include <set>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "formats/read/text.hpp"
 
@@ -111,8 +110,19 @@ class Tracer {
   }
 
  private:
-  /// For each payment, the fewest hops that a route takes up to and with it.
-  using Hops = std::unordered_map<std::int32_t, int>;
+  /// A breadth-first search over payments in time order.
+  struct RouteSearch {
+    Heading heading;
+    std::vector<std::int32_t> next;
+    /// For each payment, the fewest hops that a route takes up to and with it; 0 if none is known.
+    std::vector<std::uint8_t> hops_to;
+    std::vector<std::int32_t> reached{};
+    int hop = 0;
+
+    [[nodiscard]] bool reaches(std::int32_t payment, int within) const {
+      return hops_to[payment] != 0 && hops_to[payment] <= within;
+    }
+  };
 
   bool is_hub(std::int32_t account) {
     const auto out = index_.out(account);
@@ -121,10 +131,11 @@ class Tracer {
     const auto [known, is_new] = is_hub_.emplace(account, false);
     if (!is_new) return known->second;
     const auto& payments = index_.payments();
-    std::unordered_set<std::int32_t> others{account, PaymentsView::outside};
-    for (const auto list : {out, in}) {
+    std::vector<std::int32_t> others{account, PaymentsView::outside};
+    for (const auto& [list, other_end] : {std::pair(out, payments.target), {in, payments.source}}) {
       for (const auto payment : list) {
-        others.insert({payments.source[payment], payments.target[payment]});
+        if (std::ranges::count(others, other_end[payment]) == 0)
+          others.push_back(other_end[payment]);
         if (std::ssize(others) - 2 > hub_counterparties) return known->second = true;
       }
     }
@@ -160,7 +171,9 @@ class Tracer {
       const auto payment = heading_.exit(account, balance.next_exit);
       due.emplace(heading_.order(payment), payment, false);
     };
-    for (const auto payment : first_hop()) due.emplace(heading_.order(payment), payment, true);
+    for (const auto payment : first_hop()) {
+      if (takes_part(payment)) due.emplace(heading_.order(payment), payment, true);
+    }
 
     while (!due.empty()) {
       const auto [order, payment, is_first] = due.top();
@@ -205,26 +218,30 @@ class Tracer {
     }
   }
 
-  /// A breadth-first search over payments in time order. It keeps those that `admits` at their hop.
-  Hops reach(const Heading& heading, std::vector<std::int32_t> next, int hops,
-             const std::function<bool(std::int32_t payment, int hop)>& admits) {
-    Hops reached;
-    for (int hop = 1; hop <= hops && !next.empty(); ++hop) {
-      std::vector<std::pair<std::int32_t, double>> arrivals;
-      for (const auto payment : next) {
-        if (!heading.moves_money(payment) || !admits(payment, hop)) continue;
-        if (!reached.emplace(payment, hop).second) continue;
-        const auto account = heading.to(payment);
-        if (hop == hops || is_an_end(account)) continue;
-        if (is_hub(account)) {
-          hubs_met_.insert(account);
-        } else {
-          arrivals.emplace_back(account, heading.time(payment));
-        }
+  [[nodiscard]] RouteSearch search_from(const Heading& heading,
+                                        std::vector<std::int32_t> payments) const {
+    return {heading, std::move(payments), std::vector<std::uint8_t>(index_.payments().size())};
+  }
+
+  /// Takes one hop. With a search `from_other_end`, it keeps to what that can join up with.
+  void advance(RouteSearch& search, const RouteSearch* from_other_end) {
+    const auto& heading = search.heading;
+    const int hops_left = options_.hops - search.hop++;
+    std::vector<std::pair<std::int32_t, double>> arrivals;
+    for (const auto payment : search.next) {
+      if (from_other_end != nullptr && !from_other_end->reaches(payment, hops_left)) continue;
+      if (search.hops_to[payment] != 0 || !heading.moves_money(payment)) continue;
+      search.hops_to[payment] = std::uint8_t(search.hop);
+      search.reached.push_back(payment);
+      const auto account = heading.to(payment);
+      if (hops_left == 1 || is_an_end(account)) continue;
+      if (is_hub(account)) {
+        hubs_met_.insert(account);
+      } else {
+        arrivals.emplace_back(account, heading.time(payment));
       }
-      next = exits_after(heading, std::move(arrivals));
     }
-    return reached;
+    search.next = exits_after(heading, std::move(arrivals));
   }
 
   /// Each once, however many arrivals it may follow.
@@ -250,27 +267,24 @@ class Tracer {
     return exits;
   }
 
-  /// The searches from the two ends meet in the middle, which spares most of a large input.
+  /// The searches from the two ends meet, which spares most of a large input. The one with less
+  /// before it goes on, so a hub at one end is never fanned out.
   void follow_routes() {
     const int hops = options_.hops;
     const auto backwards = heading_.reversed();
     const auto last_hop = exits_of(backwards, options_.to);
-    const auto within = [](const Hops& known, std::int32_t payment, int most) {
-      const auto found = known.find(payment);
-      return found != known.end() && found->second <= most;
-    };
-    const auto near_end = reach(backwards, last_hop, hops / 2, [](auto, int) { return true; });
-    const auto from_start = reach(heading_, first_hop(), hops, [&](auto payment, int hop) {
-      return hops - hop + 1 > hops / 2 || within(near_end, payment, hops - hop + 1);
-    });
-    const auto on_routes = reach(backwards, last_hop, hops, [&](auto payment, int hop) {
-      return within(from_start, payment, hops - hop + 1);
-    });
+    auto from_start = search_from(heading_, first_hop());
+    auto from_end = search_from(backwards, last_hop);
+    while (from_start.hop + from_end.hop < hops)
+      advance(from_start.next.size() <= from_end.next.size() ? from_start : from_end, nullptr);
+    while (from_start.hop < hops) advance(from_start, &from_end);
+    auto on_routes = search_from(backwards, last_hop);
+    while (on_routes.hop < hops) advance(on_routes, &from_start);
 
-    follow(std::numeric_limits<int>::max(), [&](auto one) { return on_routes.contains(one); });
+    follow(std::numeric_limits<int>::max(), [&](auto one) { return on_routes.reaches(one, hops); });
     std::map<std::pair<double, Index>, TracedPayment> listed;
-    for (const auto& entry : on_routes)
-      listed[heading_.order(entry.first)] = {entry.first, from_start.at(entry.first), 0};
+    for (const auto payment : on_routes.reached)
+      listed[heading_.order(payment)] = {payment, from_start.hops_to[payment], 0};
     for (const auto& traced : trace_.payments)
       listed[heading_.order(traced.payment)].carried = traced.carried;
     trace_.payments.clear();

@@ -52,7 +52,7 @@ struct Trace {
 ///
 /// With `to`, only payments on a route of at most `hops` take part. All of them are listed, each
 /// with its least place in a route, and one carries 0 if earlier ones have taken the money.
-/// Costs time in the payments of the accounts that it reaches, not in the whole input.
+/// Costs time in the payments of the accounts that it reaches; `to` also takes 3 bytes a payment.
 [[nodiscard]] Trace trace_money(const PaymentIndex& index, const TraceOptions& options);
 
 /// What a reader must know about where a trace ended. `ids` are those of the accounts.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <httplib.h>
+#include <poll.h>
 
 #include <future>
 #include <graphad/error.hpp>
@@ -12,7 +13,79 @@
 namespace graphad {
 namespace {
 
-constexpr std::size_t largest_request = 64 << 10;
+/// A browser adds the cookies of every other program on this address to the headers.
+constexpr std::size_t largest_head = 32 << 10;
+constexpr std::size_t largest_body = 64 << 10;
+
+/// Refuses a request whose first line and headers are too long. The library would keep them all in
+/// memory before any handler saw the token.
+class HeadLimitedStream : public httplib::Stream {
+ public:
+  explicit HeadLimitedStream(httplib::Stream& stream) : stream_(stream) {}
+
+  void end_head() { is_in_head_ = false; }
+
+  ssize_t read(char* bytes, std::size_t size) override {
+    if (!is_in_head_) return stream_.read(bytes, size);
+    if (room_ == 0) return refuse();
+    const auto count = stream_.read(bytes, std::min(size, room_));
+    if (count > 0) room_ -= count;
+    return count;
+  }
+  ssize_t write(const char* bytes, std::size_t size) override {
+    return has_refused_ ? -1 : stream_.write(bytes, size);
+  }
+  [[nodiscard]] bool is_readable() const override { return stream_.is_readable(); }
+  [[nodiscard]] bool is_writable() const override { return stream_.is_writable(); }
+  [[nodiscard]] socket_t socket() const override { return stream_.socket(); }
+  void get_remote_ip_and_port(std::string& ip, int& port) const override {
+    stream_.get_remote_ip_and_port(ip, port);
+  }
+  void get_local_ip_and_port(std::string& ip, int& port) const override {
+    stream_.get_local_ip_and_port(ip, port);
+  }
+
+ private:
+  ssize_t refuse() {
+    constexpr std::string_view body =
+        R"({"error":"a request's address and headers may hold at most 32 KiB"})";
+    const auto reply = fmt::format(
+        "HTTP/1.1 431 Request Header Fields Too Large\r\nConnection: close\r\n"
+        "Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{}",
+        body.size(), body);
+    write(reply.data(), reply.size());
+    has_refused_ = true;
+    return -1;
+  }
+
+  httplib::Stream& stream_;
+  std::size_t room_ = largest_head;
+  bool is_in_head_ = true;
+  bool has_refused_ = false;
+};
+
+/// Takes one request on each connection, so that the unread body of a refused one is not taken for
+/// the next.
+class OneRequestServer : public httplib::Server {
+  bool process_and_close_socket(socket_t socket) override {
+    const auto answer = [&](httplib::Stream& whole) {
+      HeadLimitedStream stream(whole);
+      bool is_closed = false;
+      return process_request(stream, true, is_closed,
+                             [&](httplib::Request&) { stream.end_head(); });
+    };
+    // A browser opens spare connections, which would hold a thread each and delay Ctrl-C.
+    constexpr int idle_milliseconds = 1000;
+    pollfd awaited{.fd = socket, .events = POLLIN, .revents = 0};
+    const bool answered =
+        ::poll(&awaited, 1, idle_milliseconds) > 0 &&
+        httplib::detail::process_client_socket(socket, read_timeout_sec_, read_timeout_usec_,
+                                               write_timeout_sec_, write_timeout_usec_, answer);
+    ::shutdown(socket, SHUT_RDWR);
+    ::close(socket);
+    return answered;
+  }
+};
 
 std::string random_token() {
   std::random_device random;
@@ -60,8 +133,7 @@ std::pair<int, const char*> fault_of(const httplib::Request& request, int port,
   if (request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding") ||
       (request.method == "POST" && !request.has_header("Content-Length")))
     return {411, "a request must state its length, and not be compressed"};
-  if (std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) >
-      largest_request)
+  if (std::strtoull(request.get_header_value("Content-Length").c_str(), nullptr, 10) > largest_body)
     return {413, "a request may hold at most 64 KiB"};
   if (request.has_header("Range")) return {416, "ranges are not served"};
   return {0, ""};
@@ -100,11 +172,8 @@ void serve_on_loopback(int port, const Site& site,
                        const std::function<void(const std::string&)>& on_ready,
                        const std::function<void()>& poll) {
   const auto token = random_token();
-  httplib::Server server;
+  OneRequestServer server;
   server.set_tcp_nodelay(true);
-  // The unread body of a refused request must not be taken for the next request.
-  server.set_keep_alive_max_count(1);
-  server.set_keep_alive_timeout(1);
   server.set_default_headers({{"Cache-Control", "no-store"},
                               {"Referrer-Policy", "same-origin"},
                               {"X-Content-Type-Options", "nosniff"},

@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,24 @@ def test_only_our_own_page_with_the_token_is_answered(small_bank):
         assert [one for one in ours if one.endswith(f":{server.parts.port:04X}")] == [
             f"0100007F:{server.parts.port:04X}"
         ]
+
+
+def test_a_request_with_too_long_a_head_is_refused_before_it_ends(small_bank):
+    with serving("bank.csv") as server:
+        page = f"/?{server.parts.query}"
+        for start, filler in [
+            ("GET /", "x"),
+            (f"GET {page} HTTP/1.1\r\nCookie: ", "x"),
+            (f"GET {page} HTTP/1.1\r\n", "A: b\r\n"),
+        ]:
+            with socket.create_connection(("127.0.0.1", server.parts.port), 120) as connection:
+                connection.sendall((start + filler * 32768).encode()[:32768])
+                assert connection.makefile("rb").readline().startswith(b"HTTP/1.1 431 ")
+        cookies = {f"Cookie-{i}": "x" * 4000 for i in range(7)}
+        body = json.dumps({"text": "x" * 60000})
+        json_type = {"Content-Type": "application/json"}
+        path = f"/api/search?{server.parts.query}"
+        assert server.send("POST", path, body, cookies | json_type)[0] == 200
 
 
 def test_answers_agree_with_the_commands(small_bank):

@@ -16,8 +16,9 @@
 namespace graphad {
 namespace {
 
+constexpr std::string_view store_columns = "alert case_id alert_status";
 /// An earlier run may have written these although this one does not.
-constexpr std::string_view columns_of_other_runs = "case typology rule alert case_id alert_status";
+constexpr std::string_view columns_of_other_runs = "case typology rule status";
 
 /// What reviewers wrote, for each id that has anything.
 struct Remarks {
@@ -47,30 +48,74 @@ std::string_view without_guard(std::string_view cell) {
   return cell.substr(cell.starts_with('\'') && cell.find_first_of("=+-@'", 1) == 1 ? 1 : 0);
 }
 
-/// Other files than scores have none.
+/// Whether graphad can have written this cell in its column of that name. If not, a reviewer did.
+bool is_our_cell(std::string_view column, std::string_view cell) {
+  if (column == "status") return cell == "undecided";
+  if (column == "alert") return cell.starts_with("alert-");
+  if (column == "case_id") return cell.starts_with("case-");
+  if (column == "alert_status") return is_in("new open changed closed reopened", cell);
+  if (column == "case") return !std::isnan(parse_plain_number(cell));
+  return true;
+}
+
+/// For each column of a scores file, whether graphad made it. Reviewers use names such as "rule"
+/// and "case_id" too, so the name is not enough: ours stand between the rank and the reason, and
+/// the store's come together.
+std::vector<bool> made_by_graphad(const Names& names, const std::set<std::string>& ours) {
+  const auto place_of = [&](std::string_view name) {
+    return std::ranges::find(names, name) - names.begin();
+  };
+  const auto rank = place_of("rank");
+  const auto end = std::min(place_of("reason"), place_of("verdict"));
+  const auto is_between = [&](std::string_view name) {
+    return rank < place_of(name) && place_of(name) < end;
+  };
+  const bool had_store = std::ranges::all_of(pieces_of(store_columns), is_between);
+
+  std::vector<bool> made(names.size());
+  for (const auto& name : names) {
+    if (is_in("id score rank reason", name)) {
+      made[place_of(name)] = true;
+    } else if (is_between(name)) {
+      made[place_of(name)] = is_in(store_columns, name)
+                                 ? had_store
+                                 : ours.contains(name) || is_in(columns_of_other_runs, name);
+    }
+  }
+  return made;
+}
+
+/// Other files than scores have none. `ours` are the names of this run's columns, in lower case.
 void read_remarks(InputFile& file, const std::set<std::string>& ours, Remarks& remarks) {
   IdRows rows(file, nullptr);
   if (!rows.is_ranking()) return;
-  std::vector<std::pair<std::size_t, std::size_t>> places;
-  std::optional<std::size_t> status;
-  for (std::size_t place = 0; place < rows.names().size(); ++place) {
-    auto name = std::string(without_guard(rows.names()[place]));
-    if (lower_case(name) == "verdict") name = "verdict";
-    // A run with labels has a column of this name, and so have many reviewers.
-    if (name == "status") {
-      status = place;
-      continue;
+  Names names;
+  Names kept_as;
+  for (const auto& heading : rows.names()) {
+    const auto name = without_guard(heading);
+    names.push_back(lower_case(name));
+    if (name.empty()) {
+      kept_as.push_back(fmt::format("column {}", names.size()));
+    } else if (names.back() == "verdict") {
+      kept_as.emplace_back("verdict");
+    } else {
+      kept_as.push_back(fmt::format("{}{}", ours.contains(names.back()) ? "own_" : "", name));
     }
-    if (name != "verdict" && (ours.contains(name) || is_in(columns_of_other_runs, name))) continue;
-    if (name.empty()) name = fmt::format("column {}", place + 1);
-    places.emplace_back(place, remarks.column_named(name));
+  }
+  const auto made = made_by_graphad(names, ours);
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    if (!made[place]) remarks.column_named(kept_as[place]);
   }
   rows.for_each([&](std::string_view id, Cells cells, Index) {
-    for (const auto& [place, column] : places) {
-      if (!cells[place].empty()) remarks.set(id, column, without_guard(cells[place]));
+    // What was just typed into one of our columns comes last, to replace what was kept of it
+    // before.
+    for (const bool in_ours : {false, true}) {
+      for (std::size_t place = 0; place < names.size(); ++place) {
+        if (made[place] != in_ours || cells[place].empty()) continue;
+        if (in_ours && is_our_cell(names[place], cells[place])) continue;
+        remarks.set(id, remarks.column_named(kept_as[place]), without_guard(cells[place]));
+      }
     }
-    if (status && !cells[*status].empty() && cells[*status] != "undecided")
-      remarks.set(id, remarks.column_named("own_status"), without_guard(cells[*status]));
   });
 }
 
@@ -157,7 +202,7 @@ void carry_reviews_over(const Config& config, Findings& findings, Monitor& monit
   if (config.audit || !findings.ranking) return;
   const auto options = InputOptions::of(config.input);
   std::set<std::string> ours;
-  for (const auto& column : ranks_table(findings).columns) ours.insert(column.name);
+  for (const auto& column : ranks_table(findings).columns) ours.insert(lower_case(column.name));
   const auto remarks = std::make_shared<Remarks>();
   for (const auto& path : options.label_paths) {
     std::error_code missing;

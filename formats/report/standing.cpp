@@ -20,12 +20,19 @@ std::vector<std::vector<double>> sorted_samples(MatrixView<const double> figures
   return samples;
 }
 
-/// Words each figure as a reason would, by way of scores that have a row for each.
+/// Words each figure as a reason would, by way of scores that have a row for each. A reason's
+/// phrase says that the figure is high, and so is used only where it is.
 void add_words(std::span<Standing> standings, const FeaturesView& features) {
   Texts names;
-  for (const auto& standing : standings) names.push_back(standing.name);
+  Texts phrases;
+  for (const auto& standing : standings) {
+    const auto own = features.phrases.empty() ? "" : features.phrases[names.size()];
+    phrases.push_back(
+        standing.value <= standing.typical ? "{value}, no more than the typical {typical}" : own);
+    names.push_back(standing.name);
+  }
   Value scores("scores", std::make_shared<const Rows>(Rows{"figures", names}));
-  const auto why = add_contributions(scores, names.size(), names, features.phrases, 1);
+  const auto why = add_contributions(scores, names.size(), names, phrases, 1);
   for (std::int32_t i = 0; i < names.size(); ++i)
     why.offer(i, {i, 1, standings[i].value, standings[i].typical});
   const Reasons reasons(scores);

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "formats/read/text.hpp"
+#include "host/json.hpp"
 
 namespace graphad::store {
 namespace {
@@ -24,7 +25,7 @@ CREATE TABLE runs (
   time INTEGER NOT NULL DEFAULT (strftime('%s', 'now')),
   fingerprint TEXT NOT NULL UNIQUE,
   ranked TEXT NOT NULL,
-  last_payment REAL,
+  period_end REAL,
   description TEXT NOT NULL);
 CREATE TABLE latest_ids (checksums BLOB); -- CRC-32 of each id of the latest run.
 CREATE TABLE cases (number INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs);
@@ -36,9 +37,10 @@ CREATE TABLE alerts (
   -- The last of raised, changed, reopened and verdict, and the run in which it happened.
   state TEXT, state_run INTEGER REFERENCES runs,
   -- From the last run that had the id.
-  rank INTEGER, score REAL, reason TEXT, stake REAL, last_payment REAL,
+  rank INTEGER, score REAL, reason TEXT, hits TEXT, stake REAL, last_payment REAL,
+  period_end REAL,
   -- As they were when evidence was last kept.
-  evidence_rule TEXT, evidence_stake REAL, evidence_until REAL,
+  evidence_hits TEXT, evidence_stake REAL, evidence_until REAL,
   verdict_event INTEGER REFERENCES log);
 CREATE TABLE log (
   number INTEGER PRIMARY KEY,
@@ -47,7 +49,9 @@ CREATE TABLE log (
   alert INTEGER NOT NULL REFERENCES alerts,
   case_number INTEGER REFERENCES cases,
   run INTEGER REFERENCES runs,
-  verdict TEXT, reviewer TEXT, note TEXT, covered_until REAL,
+  verdict TEXT, reviewer TEXT, note TEXT,
+  -- What the reviewer could see: the id's last payment, the end of the period, and the hits.
+  covered_until REAL, seen_until REAL, covered_hits TEXT,
   rank INTEGER, score REAL, reason TEXT, evidence TEXT);
 CREATE INDEX log_by_alert ON log (alert);
 CREATE TRIGGER log_is_never_changed BEFORE UPDATE ON log
@@ -74,6 +78,20 @@ std::string case_name(Index number) { return number > 0 ? fmt::format("case-{}",
 
 std::uint32_t checksum_of_id(std::string_view id) {
   return std::uint32_t(crc32_z(0, reinterpret_cast<const Bytef*>(id.data()), id.size()));
+}
+
+bool has_new_hit(const Hits& now, const Hits& known) { return !std::ranges::includes(known, now); }
+
+std::string text_of_hits(const Hits& hits) {
+  return Json(hits).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Hits hits_in_text(const std::string& text) {
+  Hits hits;
+  for (const auto& hit : Json::parse(text, nullptr, false)) {
+    if (hit.is_string()) hits.insert(hit.get<std::string>());
+  }
+  return hits;
 }
 
 bool Store::exists(const std::filesystem::path& path) {
@@ -127,7 +145,8 @@ std::vector<Alert> Store::select_alerts(const std::string* id) const {
            WHEN a.state = 'changed' THEN 'changed'
            ELSE 'open' END AS status,
       a.id, a.rank, a.score, a.reason, a.stake, a.last_payment, a.time,
-      v.verdict, v.reviewer, v.note, v.time, v.number, v.covered_until
+      v.verdict, v.reviewer, v.note, v.time, v.number, v.covered_until,
+      a.hits, a.period_end, v.seen_until, v.covered_hits
     FROM alerts a LEFT JOIN log v ON v.number = a.verdict_event {}
     ORDER BY status = 'closed', a.rank IS NULL, a.rank, a.number)",
                                id != nullptr ? "WHERE a.id = ?" : "");
@@ -141,15 +160,19 @@ std::vector<Alert> Store::select_alerts(const std::string* id) const {
                                  .rank = rows.number(4),
                                  .score = rows.number(5),
                                  .reason = rows.text(6),
+                                 .hits = hits_in_text(rows.text(16)),
                                  .stake = rows.number(7),
-                                 .last_payment = rows.number(8)},
+                                 .last_payment = rows.number(8),
+                                 .period_end = rows.number(17)},
                       .raised = rows.number(9),
                       .verdict = rows.text(10),
                       .reviewer = rows.text(11),
                       .note = rows.text(12),
                       .reviewed = rows.number(13),
                       .verdict_event = rows.integer(14),
-                      .covered_until = rows.number(15)});
+                      .covered_until = rows.number(15),
+                      .seen_until = rows.number(18),
+                      .covered_hits = hits_in_text(rows.text(19))});
   }
   return alerts;
 }
@@ -190,6 +213,13 @@ bool Store::has_run(const std::string& fingerprint) const {
   return database_.integer("SELECT number FROM runs WHERE fingerprint = ?", {fingerprint}) > 0;
 }
 
+bool Store::is_past(const std::string& fingerprint, double last_payment) const {
+  auto latest =
+      database_.query("SELECT fingerprint, period_end FROM runs ORDER BY number DESC LIMIT 1");
+  if (!latest.next() || latest.text(0) == fingerprint) return false;
+  return last_payment < latest.number(1) || has_run(fingerprint);
+}
+
 void Store::require_ranked(const std::string& ranked) const {
   auto other = database_.query("SELECT ranked FROM runs WHERE ranked != ?", {ranked});
   if (!other.next()) return;
@@ -199,30 +229,41 @@ void Store::require_ranked(const std::string& ranked) const {
                                in_quotes(other.text(0)), in_quotes(ranked)));
 }
 
-std::vector<Finding> Store::named_by(const std::string& name) const {
-  if (const auto own = alert_on(name)) return {own->latest};
-  std::vector<Finding> named;
-  bool is_case = false;
+std::vector<Finding> Store::members_of(const std::string& name) const {
+  std::vector<Finding> members;
   for (const auto& alert : alerts()) {
-    const bool is_member = alert.case_number > 0 && case_name(alert.case_number) == name;
-    is_case |= is_member;
-    if (alert_name(alert.number) == name || (is_member && !alert.is_closed()))
-      named.push_back(alert.latest);
+    if (alert.case_number > 0 && case_name(alert.case_number) == name)
+      members.push_back(alert.latest);
   }
-  if (!named.empty()) return named;
-  if (is_case) {
-    database_.refuse("case_closed", fmt::format("every alert of {} is closed; to change a verdict, "
-                                                "name the alert",
-                                                name));
+  return members;
+}
+
+std::vector<Finding> Store::awaiting_verdict(const std::vector<Finding>& members) const {
+  for (const std::string_view verdict : {"", "escalated"}) {
+    std::vector<Finding> waiting;
+    std::ranges::copy_if(members, std::back_inserter(waiting), [&](const Finding& member) {
+      return alert_on(member.id).value_or(Alert{}).verdict == verdict;
+    });
+    if (!waiting.empty()) return waiting;
+  }
+  throw Error(
+      "case_closed",
+      "every alert of this case is closed; to change a verdict, give it to the alert itself");
+}
+
+Finding Store::named_by(const std::string& name) const {
+  if (const auto own = alert_on(name)) return own->latest;
+  for (const auto& alert : alerts()) {
+    if (alert_name(alert.number) == name) return alert.latest;
   }
 
   auto latest = database_.query(
-      "SELECT checksums, last_payment FROM latest_ids, runs ORDER BY runs.number DESC LIMIT 1");
+      "SELECT checksums, period_end FROM latest_ids, runs ORDER BY runs.number DESC LIMIT 1");
   const auto checksums = latest.next() ? latest.text(0) : "";
   const auto sought = checksum_of_id(name);
   for (std::size_t at = 0; at + sizeof sought <= checksums.size(); at += sizeof sought) {
     if (std::memcmp(&checksums[at], &sought, sizeof sought) == 0)
-      return {{.id = name, .last_payment = latest.number(1)}};
+      return {.id = name, .last_payment = latest.number(1), .period_end = latest.number(1)};
   }
   database_.refuse("no_such_id", fmt::format("{} is no alert, case or id of the latest run; "
                                              "`graphad alerts` lists the queue",
@@ -232,19 +273,22 @@ std::vector<Finding> Store::named_by(const std::string& name) const {
 std::vector<Alert> Store::add_review(const std::vector<Finding>& seen, const Review& review) {
   std::vector<Alert> reviewed;
   reviewed.reserve(seen.size());
-  for (const auto& finding : seen) {
+  for (const auto& finding :
+       review.of_case && !review.verdict.empty() ? awaiting_verdict(seen) : seen) {
+    const auto hits = text_of_hits(finding.hits);
     database_.change(
-        "INSERT OR IGNORE INTO alerts (id, rank, score, reason, stake, last_payment) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
-        {finding.id, finding.rank, finding.score, finding.reason, finding.stake,
-         finding.last_payment});
+        "INSERT OR IGNORE INTO alerts (id, rank, score, reason, hits, stake, last_payment, "
+        "  period_end) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        {finding.id, finding.rank, finding.score, finding.reason, hits, finding.stake,
+         finding.last_payment, finding.period_end});
     const Index event = database_.change(
         "INSERT INTO log (event, alert, case_number, run, verdict, reviewer, note, covered_until, "
-        "  rank, score, reason) "
+        "  seen_until, covered_hits, rank, score, reason) "
         "SELECT ?, number, case_number, (SELECT max(number) FROM runs), nullif(?, ''), ?, ?, ?, ?, "
-        "  ?, ? FROM alerts WHERE id = ?",
+        "  ?, ?, ?, ? FROM alerts WHERE id = ?",
         {review.verdict.empty() ? "note" : "verdict", review.verdict, review.reviewer, review.note,
-         finding.last_payment, finding.rank, finding.score, finding.reason, finding.id});
+         finding.last_payment, finding.period_end, hits, finding.rank, finding.score,
+         finding.reason, finding.id});
     if (!review.verdict.empty()) {
       database_.change("UPDATE alerts SET verdict_event = ?, state = 'verdict' WHERE id = ?",
                        {event, finding.id});
@@ -254,10 +298,12 @@ std::vector<Alert> Store::add_review(const std::vector<Finding>& seen, const Rev
   return reviewed;
 }
 
-std::vector<Alert> Store::review(const std::string& name, const Review& review) {
+std::vector<Alert> Store::review(const std::string& name, Review review) {
   check_review(review);
   Database::Transaction transaction(database_);
-  auto reviewed = add_review(named_by(name), review);
+  const auto members = alert_on(name) ? std::vector<Finding>{} : members_of(name);
+  review.of_case = !members.empty();
+  auto reviewed = add_review(review.of_case ? members : std::vector{named_by(name)}, review);
   transaction.commit();
   return reviewed;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "formats/store/database.hpp"
 
@@ -13,15 +14,21 @@ namespace graphad::store {
 [[nodiscard]] std::string alert_name(Index number);
 [[nodiscard]] std::string case_name(Index number);
 
+/// What rules and the watch list have against an id: the name of each rule that it hit, and an
+/// entry for each watched id that it is or deals with.
+using Hits = std::set<std::string>;
+[[nodiscard]] bool has_new_hit(const Hits& now, const Hits& known);
+
 /// What one run found about one id. A figure that it does not have is NaN.
 struct Finding {
   std::string id{};
   double rank = NAN;
   double score = NAN;
   std::string reason{};
-  std::string rule{};         ///< The rules that it hit.
+  Hits hits{};
   double stake = NAN;         ///< The money at stake.
   double last_payment = NAN;  ///< Its time.
+  double period_end = NAN;    ///< That of the run.
 };
 
 /// An id has one alert for the life of the store.
@@ -36,7 +43,10 @@ struct Alert {
   std::string verdict{}, reviewer{}, note{};
   double reviewed = NAN;
   Index verdict_event = 0;
-  double covered_until = NAN;  ///< The time of the last payment that the verdict covers.
+  /// What the reviewer could see: the id's last payment, the end of the run's period, and the hits.
+  double covered_until = NAN;
+  double seen_until = NAN;
+  Hits covered_hits{};
 
   [[nodiscard]] bool is_closed() const { return verdict == "bad" || verdict == "good"; }
 };
@@ -57,6 +67,9 @@ struct Review {
   std::string verdict{};  ///< "bad", "good" or "escalated"; empty for a note alone.
   std::string note{};
   std::string reviewer{};
+  /// A verdict on a case passes over the members that have their own. Once all have one, it settles
+  /// those that are escalated.
+  bool of_case = false;
 };
 
 /// A finished run, as the store asks about it.
@@ -71,6 +84,7 @@ struct Run {
   std::string description{};  ///< JSON: what was read, and how it was scored.
   TextView ids{};
   double last_payment = NAN;
+  double period_end = NAN;           ///< As `last_payment`, but for a few that may be misdated.
   std::vector<Alerting> alerting{};  ///< The head of the queue, in order.
   /// Cleared alerts as they were when the run began. One with a later verdict stays closed.
   std::vector<Alert> reopening{};
@@ -105,24 +119,29 @@ class Store {
   }
 
   [[nodiscard]] bool has_run(const std::string& fingerprint) const;
+  /// Whether the store has moved on from such a run: it has had the same input and another since,
+  /// or its latest period ends after this one's last payment.
+  [[nodiscard]] bool is_past(const std::string& fingerprint, double last_payment) const;
   /// Throws Error if the store's runs ranked something else.
   void require_ranked(const std::string& ranked) const;
 
   /// Raises, changes and reopens alerts, and carries the ids of cases on. The latest run may come
-  /// again, and then adds only what new verdicts have brought to the head of the queue. For an
-  /// earlier run nothing is written, and the result is false.
+  /// again, and then adds only what new verdicts have brought to the head of the queue. For a
+  /// run that `is_past` nothing is written, and the result is false.
   bool record(const Run& run);
 
-  /// `name` is an id, an alert, or a case, which stands for its open alerts. An id of the latest
-  /// run that has no alert gets one. Returns the alerts as they are now.
-  std::vector<Alert> review(const std::string& name, const Review& review);
+  /// `name` is an id, an alert or a case. An id of the latest run that has no alert gets one.
+  /// Returns the alerts that were reviewed, as they are now.
+  std::vector<Alert> review(const std::string& name, Review review);
   /// For a reviewer who looks at a run of their own, which may not be the latest.
   std::vector<Alert> review(const std::vector<Finding>& seen, const Review& review);
 
  private:
   [[nodiscard]] std::vector<Alert> select_alerts(const std::string* id) const;
   [[nodiscard]] std::vector<Event> select_events(const std::string* id) const;
-  [[nodiscard]] std::vector<Finding> named_by(const std::string& name) const;
+  [[nodiscard]] Finding named_by(const std::string& name) const;
+  [[nodiscard]] std::vector<Finding> members_of(const std::string& name) const;
+  [[nodiscard]] std::vector<Finding> awaiting_verdict(const std::vector<Finding>& members) const;
   std::vector<Alert> add_review(const std::vector<Finding>& seen, const Review& review);
 
   Database database_;
@@ -131,5 +150,9 @@ class Store {
 /// The store remembers the ids of its latest run by this, to tell a typing error from an id that
 /// never alerted.
 [[nodiscard]] std::uint32_t checksum_of_id(std::string_view id);
+
+/// Hits are kept as a JSON list.
+[[nodiscard]] std::string text_of_hits(const Hits& hits);
+[[nodiscard]] Hits hits_in_text(const std::string& text);
 
 }  // namespace graphad::store

@@ -21,9 +21,12 @@ constexpr Index alerts_of_a_run = 500;
 constexpr report::DossierLimits evidence_limits{
     .payments = 20, .counterparties = 5, .patterns = 2, .views = 0, .links = 5};
 
-/// A cleared account is reopened if its later activity alone would be in this share of the queue,
-/// or its first ten. The whole list of alerts is too wide: in a small file it holds every account.
-constexpr double share_that_reopens = 0.02;
+/// With no past, one ordinary payment can look odd enough for the tail of the alerts. So payments
+/// that are less than what was cleared reopen only from this share of the queue, or its first ten.
+constexpr double head_of_queue = 0.02;
+
+/// The store's alerts by their rows in today's input.
+using AlertsByRow = std::map<Index, store::Alert>;
 
 std::shared_ptr<const Rows> ranked_rows(const Dataset& dataset) {
   const auto* payments = dataset.find("payments");
@@ -50,19 +53,26 @@ std::string fingerprint_of(const Dataset& dataset) {
   return fingerprint;
 }
 
-/// For each alert its row, or -1. `ids` numbers the alerts.
-std::vector<Index> rows_of_alerts(const IdTable& ids, const Rows& rows) {
-  std::vector<Index> found(ids.size(), -1);
-  for (Index row = 0; row < rows.ids.size() && ids.size() > 0; ++row) {
-    if (const auto number = ids.find(rows.ids[row]); number >= 0) found[number] = row;
-  }
-  return found;
-}
-
 IdTable ids_of_alerts(std::span<const store::Alert> alerts) {
   IdTable ids;
   for (const auto& alert : alerts) ids.add(alert.latest.id);
   return ids;
+}
+
+AlertsByRow by_row(std::span<const store::Alert> alerts, const Rows& rows) {
+  const auto ids = ids_of_alerts(alerts);
+  AlertsByRow found;
+  for (Index row = 0; row < rows.ids.size() && ids.size() > 0; ++row) {
+    if (const auto number = ids.find(rows.ids[row]); number >= 0)
+      found.emplace(row, alerts[number]);
+  }
+  return found;
+}
+
+std::span<const double> times_in(const Dataset& dataset) {
+  const auto* graph = dataset.find("graph");
+  return graph != nullptr ? PaymentsView::of(*graph, graph->row_count()).time
+                          : std::span<const double>{};
 }
 
 /// Lays verdicts over the labels that were given. An empty verdict takes a label away.
@@ -92,6 +102,17 @@ void set_verdicts(Dataset& dataset, const std::map<Index, std::string_view>& ver
   dataset.label_columns.front().labels = dataset.set("labels", std::move(labels));
 }
 
+/// An alert that is escalated or reopened is open, whatever an older file of labels says.
+Dataset with_verdicts(Dataset dataset, const AlertsByRow& alerts) {
+  std::map<Index, std::string_view> verdicts;
+  for (const auto& [row, alert] : alerts) {
+    if (alert.is_closed()) verdicts[row] = alert.verdict;
+    if (alert.verdict == "escalated" || alert.status == "reopened") verdicts[row] = "";
+  }
+  set_verdicts(dataset, verdicts);
+  return dataset;
+}
+
 /// Verdicts on none of the rows are no labels, and leave the choice of steps as it would be.
 Dataset without_blank_verdicts(Dataset dataset, const Config& config) {
   const auto& columns = dataset.label_columns;
@@ -107,6 +128,59 @@ Dataset without_blank_verdicts(Dataset dataset, const Config& config) {
 std::string_view rules_hit(const Ranking& ranking, Index row) {
   const auto* rules = ranking.scores.find("column.rule");
   return rules != nullptr && rules->type == GRAPHAD_TEXT ? texts_of(*rules)[row] : "";
+}
+
+store::Hits hits_of(const report::Inquiry& inquiry, const report::Subject& subject) {
+  store::Hits hits;
+  for (const auto rule : pieces_of(rules_hit(inquiry.ranking(), subject.ranked), ';'))
+    hits.emplace(trimmed(rule));
+  const auto& values = inquiry.findings().values;
+  const auto watch = values.find("input.watch");
+  if (hits.empty() || watch == values.end()) return hits;
+
+  const auto watched = watch->second.vector<std::uint8_t>("watched");
+  const auto& payments = inquiry.index().payments();
+  const auto add = [&](Index account) {
+    if (account >= 0 && watched[account] != 0)
+      hits.insert(fmt::format("watched: {}", inquiry.account_ids()[account]));
+  };
+  if (subject.payment >= 0) {
+    add(payments.source[subject.payment]);
+    add(payments.target[subject.payment]);
+  } else if (subject.account >= 0) {
+    add(subject.account);
+    for (const auto payment : inquiry.index().out(subject.account)) add(payments.target[payment]);
+    for (const auto payment : inquiry.index().in(subject.account)) add(payments.source[payment]);
+  }
+  return hits;
+}
+
+/// The rows of cleared alerts with a hit that their reviewers did not see.
+std::vector<Index> newly_hit(const Findings& findings, const AlertsByRow& alerts,
+                             const Workers& workers) {
+  std::vector<Index> rows;
+  for (const auto& [row, alert] : alerts) {
+    if (alert.verdict == "good" && !rules_hit(findings.ranking.value(), row).empty())
+      rows.push_back(row);
+  }
+  if (rows.empty()) return rows;
+  const report::Inquiry inquiry(findings, workers);
+  std::erase_if(rows, [&](Index row) {
+    return !store::has_new_hit(hits_of(inquiry, inquiry.of_ranked(row)),
+                               alerts.at(row).covered_hits);
+  });
+  return rows;
+}
+
+/// A score is of all that an account did, and may not show what reopened it.
+void bring_reopened_forward(Ranking& ranking, const AlertsByRow& alerts) {
+  const auto by_score = std::span(ranking.order).first(ranking.listable).subspan(ranking.alerted);
+  const auto rest = std::ranges::stable_partition(by_score, [&](auto row) {
+    const auto alert = alerts.find(row);
+    return alert != alerts.end() && alert->second.status == "reopened";
+  });
+  ranking.alerted += rest.begin() - by_score.begin();
+  ranking.top = std::max(ranking.top, ranking.alerted);
 }
 
 Index alert_count(const Config& config) {
@@ -142,16 +216,18 @@ std::string evidence_on(const report::Inquiry& inquiry, const report::Subject& s
 
 }  // namespace
 
-store::Finding finding_of(const report::Inquiry& inquiry, const report::Subject& subject) {
+store::Finding Casework::finding_of(const report::Inquiry& inquiry,
+                                    const report::Subject& subject) const {
   const auto& ranking = inquiry.ranking();
   const Index rank = inquiry.rank_of(subject);
   return {.id = inquiry.id_of(subject),
           .rank = rank > 0 ? double(rank) : NAN,
           .score = ranking.scores.vector("score")[subject.ranked],
           .reason = ranking.reasons.of(subject.ranked),
-          .rule = std::string(rules_hit(ranking, subject.ranked)),
+          .hits = hits_of(inquiry, subject),
           .stake = inquiry.stake_of(subject),
-          .last_payment = inquiry.last_time_of(subject)};
+          .last_payment = inquiry.last_time_of(subject),
+          .period_end = period_end_};
 }
 
 Casework::Casework(const Job& job, Context context) : job_(job), context_(std::move(context)) {
@@ -166,21 +242,24 @@ store::Store& Casework::store() {
   return store_ ? *store_ : store_.emplace(path_, store::Store::Mode::create);
 }
 
-std::vector<store::Alert> Casework::to_reopen(const Dataset& dataset,
-                                              std::span<const store::Alert> alerts,
-                                              const IdTable& ids, Monitor& monitor) const {
+Findings Casework::run_job(Dataset dataset, Monitor& monitor) const {
+  auto findings = job_.analyse(without_blank_verdicts(std::move(dataset), job_.config()), monitor);
+  if (!findings.ranking) refuse_config("no scores", "no step gives any; add one that does");
+  return findings;
+}
+
+std::vector<Index> Casework::alerting_again(const Dataset& dataset, const AlertsByRow& alerts,
+                                            Monitor& monitor) const {
   const auto* graph = dataset.find("graph");
-  if (graph == nullptr || graph->rows != ranked_rows(dataset) || graph->graph().time.empty() ||
-      std::ranges::count(alerts, "good", &store::Alert::verdict) == 0) {
+  if (graph == nullptr || graph->rows != ranked_rows(dataset) || graph->graph().time.empty())
     return {};
-  }
-  const auto rows = rows_of_alerts(ids, *graph->rows);
   std::vector<Cleared> cleared;
-  for (std::size_t i = 0; i < alerts.size(); ++i) {
-    if (alerts[i].verdict != "good" || rows[i] < 0) continue;
-    const double covered = alerts[i].covered_until;
-    cleared.push_back({std::int32_t(rows[i]), std::isnan(covered) ? -HUGE_VAL : covered});
+  for (const auto& [row, alert] : alerts) {
+    if (alert.verdict != "good") continue;
+    const double covered = std::fmax(alert.covered_until, -HUGE_VAL);
+    cleared.push_back({std::int32_t(row), covered, std::fmax(alert.seen_until, covered)});
   }
+  if (cleared.empty()) return {};
   const auto later = later_activity(
       PaymentIndex(PaymentsView::of(*graph, graph->row_count()), monitor.workers()), cleared);
   if (later.with_news.empty()) return {};
@@ -188,26 +267,27 @@ std::vector<store::Alert> Casework::to_reopen(const Dataset& dataset,
   // A trial run, in which these accounts have no verdict and no past.
   std::map<Index, std::string_view> withdrawn;
   for (const auto account : later.with_news) withdrawn[account] = "";
-  auto trial = dataset;
+  auto trial = with_verdicts(dataset, alerts);
   trial.set("graph", with_payments(*graph, later.kept));
   set_verdicts(trial, withdrawn);
   Monitor quiet({.threads = context_.threads,
                  .on_progress = context_.on_progress,
                  .cancelled = context_.cancelled});
-  trial = without_blank_verdicts(std::move(trial), job_.config());
-  const auto ranking = job_.analyse(trial, quiet).ranking.value();
+  const auto ranking = run_job(std::move(trial), quiet).ranking.value();
 
-  const auto share = Index(share_that_reopens * double(ranking.listable));
-  const Index places =
-      ranking.alerted + std::min(alert_count(job_.config()), std::max<Index>(10, share));
-  std::vector<store::Alert> reopening;
-  for (const auto row : std::span(ranking.order).first(std::min(places, ranking.listable))) {
-    if (withdrawn.contains(row)) reopening.push_back(alerts[ids.find(graph->rows->ids[row])]);
+  const Index places = std::min(ranking.alerted + alert_count(job_.config()), ranking.listable);
+  const Index head =
+      ranking.alerted + std::max<Index>(10, Index(head_of_queue * double(ranking.listable)));
+  std::vector<Index> rows;
+  for (Index position = 0; position < places; ++position) {
+    const auto row = ranking.order[position];
+    if (position < head ? withdrawn.contains(row) : std::ranges::count(later.mostly_news, row) > 0)
+      rows.push_back(row);
   }
-  return reopening;
+  return rows;
 }
 
-Findings Casework::analyse(Dataset dataset, Monitor& monitor) {
+Findings Casework::analyse(const Dataset& dataset, Monitor& monitor) {
   const auto rows = ranked_rows(dataset);
   if (!path_.empty() && rows != dataset.rows && !(dataset.origins && dataset.origins->has_ids())) {
     refuse_config("--store",
@@ -216,32 +296,38 @@ Findings Casework::analyse(Dataset dataset, Monitor& monitor) {
                   "bad_arguments");
   }
   fingerprint_ = fingerprint_of(dataset);
+  const auto times = times_in(dataset);
+  last_payment_ = times.empty() ? NAN : std::ranges::max(times);
+  period_end_ = end_of_period(times);
   reopening_.clear();
-  if (store_) {
-    store_->require_ranked(rows->name);
-    const auto alerts = store_->alerts();
-    const auto ids = ids_of_alerts(alerts);
-    if (!store_->has_run(fingerprint_)) reopening_ = to_reopen(dataset, alerts, ids, monitor);
+  if (!store_) return run_job(dataset, monitor);
 
-    const auto found = rows_of_alerts(ids, *rows);
-    std::map<Index, std::string_view> verdicts;
-    for (std::size_t i = 0; i < alerts.size(); ++i) {
-      if (alerts[i].is_closed()) verdicts[found[i]] = alerts[i].verdict;
-      if (alerts[i].status == "reopened") verdicts[found[i]] = "";
+  store_->require_ranked(rows->name);
+  auto alerts = by_row(store_->alerts(), *rows);
+  const auto reopen = [&](const std::vector<Index>& cleared, std::string_view why) {
+    for (const auto row : cleared) {
+      auto& alert = alerts.at(row);
+      reopening_.push_back(alert);
+      alert.verdict.clear();
+      alert.status = "reopened";
     }
-    for (const auto& alert : reopening_) verdicts[found[ids.find(alert.latest.id)]] = "";
-    verdicts.erase(-1);
-    set_verdicts(dataset, verdicts);
-    dataset = without_blank_verdicts(std::move(dataset), job_.config());
+    if (cleared.empty()) return false;
+    monitor.warn("alerts_reopened", fmt::format("reopened {} {}, such as {}",
+                                                counted(std::ssize(cleared), "cleared alert"), why,
+                                                in_quotes(rows->ids[cleared.front()])));
+    return true;
+  };
+  const bool is_current = !store_->is_past(fingerprint_, last_payment_);
+  if (is_current && !store_->has_run(fingerprint_))
+    reopen(alerting_again(dataset, alerts, monitor), "whose later payments alert by themselves");
+  auto findings = run_job(with_verdicts(dataset, alerts), monitor);
+  // Only a run tells the hits, and this one has learnt from the verdicts that they undo.
+  if (is_current && reopen(newly_hit(findings, alerts, monitor.workers()),
+                           "with a new hit of a rule or the watch list")) {
+    findings = {};
+    findings = run_job(with_verdicts(dataset, alerts), monitor);
   }
-  if (!reopening_.empty()) {
-    monitor.warn("alerts_reopened",
-                 fmt::format("reopened {} whose later payments alert by themselves, such as {}",
-                             counted(std::ssize(reopening_), "cleared alert"),
-                             in_quotes(reopening_.front().latest.id)));
-  }
-  auto findings = job_.analyse(dataset, monitor);
-  if (!findings.ranking) refuse_config("no scores", "no step gives any; add one that does");
+  bring_reopened_forward(findings.ranking.value(), alerts);
   return findings;
 }
 
@@ -251,7 +337,6 @@ void Casework::record(const Findings& findings, Monitor& monitor) {
   const auto subject = [&](const std::string& id) {
     return inquiry.of_ranked(inquiry.find_ranked(id));
   };
-  const auto times = inquiry.has_graph() ? inquiry.index().payments().time : std::span<double>{};
   const Json description{{"summary", *findings.summary},
                          {"configuration", *findings.configuration}};
   const bool recorded = store().record(
@@ -259,7 +344,8 @@ void Casework::record(const Findings& findings, Monitor& monitor) {
        .ranked = inquiry.rows()->name,
        .description = description.dump(-1, ' ', false, Json::error_handler_t::replace),
        .ids = inquiry.rows()->ids,
-       .last_payment = times.empty() ? NAN : std::ranges::max(times),
+       .last_payment = last_payment_,
+       .period_end = period_end_,
        .alerting = alerting_in(inquiry, alert_count(job_.config())),
        .reopening = reopening_,
        .find = [&](const std::string& id) -> std::optional<store::Finding> {
@@ -270,9 +356,9 @@ void Casework::record(const Findings& findings, Monitor& monitor) {
        .stake_after = [&](const auto& id,
                           double time) { return inquiry.stake_of(subject(id), time); }});
   if (recorded) return;
-  monitor.warn("run_already_stored",
-               "the store has already had this input and later ones, so "
-               "nothing was added to it");
+  monitor.warn("store_is_later",
+               "the store has had a later run than this, so nothing was added to it; to work on "
+               "an earlier period, give it a store of its own");
 }
 
 void Casework::annotate(Findings& findings) {

@@ -18,12 +18,16 @@ class Casework {
   [[nodiscard]] store::Store& store();
 
   /// Runs the job with the verdicts as labels, but for those of accounts that must be reopened.
-  /// Writes nothing.
-  [[nodiscard]] Findings analyse(Dataset dataset, Monitor& monitor);
+  /// These join the hits of rules at the head of the queue. Writes nothing.
+  [[nodiscard]] Findings analyse(const Dataset& dataset, Monitor& monitor);
   /// Tells the store what `analyse` has just found.
   void record(const Findings& findings, Monitor& monitor);
   /// Adds the columns alert, case_id and alert_status.
   void annotate(Findings& findings);
+
+  /// What the store keeps about a ranked row of what `analyse` has just found.
+  [[nodiscard]] store::Finding finding_of(const report::Inquiry& inquiry,
+                                          const report::Subject& subject) const;
 
   /// Adds the "history" of the id in a dossier, and the verdict now in force.
   void add_history(Json& dossier, bool dates_as_text);
@@ -32,21 +36,21 @@ class Casework {
                                       std::span<const report::Subject> subjects);
 
  private:
-  [[nodiscard]] std::vector<store::Alert> to_reopen(const Dataset& dataset,
-                                                    std::span<const store::Alert> alerts,
-                                                    const IdTable& ids, Monitor& monitor) const;
+  [[nodiscard]] Findings run_job(Dataset dataset, Monitor& monitor) const;
+  /// The rows of cleared accounts whose later payments would alert by themselves.
+  [[nodiscard]] std::vector<Index> alerting_again(const Dataset& dataset,
+                                                  const std::map<Index, store::Alert>& alerts,
+                                                  Monitor& monitor) const;
 
   const Job& job_;
   Context context_;
   std::filesystem::path path_;
   std::optional<store::Store> store_;
   std::string fingerprint_;
+  double last_payment_ = NAN;
+  double period_end_ = NAN;
   std::vector<store::Alert> reopening_;
 };
-
-/// What the store keeps about a ranked row.
-[[nodiscard]] store::Finding finding_of(const report::Inquiry& inquiry,
-                                        const report::Subject& subject);
 
 /// Loads and analyses. With a store, it takes the verdicts and records the run; and scores files
 /// among the labels pass on what their reviewers wrote.

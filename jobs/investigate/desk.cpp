@@ -181,11 +181,15 @@ class Desk {
     std::vector<store::Finding> seen;
     for (const auto& subject : subjects_in(question)) {
       if (subject.ranked < 0) refuse_question("a verdict needs one of what is ranked");
-      seen.push_back(finding_of(queue_->inquiry, subject));
+      seen.push_back(casework_.finding_of(queue_->inquiry, subject));
     }
-    casework_.store().review(
-        seen, {question.value("verdict", ""), question.value("note", ""), reviewer_});
-    return Json::object();
+    auto& store = casework_.store();
+    store.review(seen, {question.value("verdict", ""), question.value("note", ""), reviewer_,
+                        question.value("of_case", false)});
+    // A member of a case may have kept a verdict that another reviewer gave it.
+    auto verdicts = Json::array();
+    for (const auto& finding : seen) verdicts.push_back(store.alert_on(finding.id).value().verdict);
+    return {{"verdicts", std::move(verdicts)}};
   }
 
   Job job_;

@@ -13,16 +13,20 @@ constexpr double pace_that_is_explained = 2;
 constexpr double shortest_period = 0.1;
 
 /// Whether the number and the sum of the later payments are within `times` those of the covered.
+/// A small count often doubles by chance, so it may be two standard deviations of a Poisson's more.
 bool keeps_pace(const PaymentIndex& index, PaymentIndex::List payments, double covered_until,
                 double times) {
-  double spare_count = 0;
-  double spare_amount = 0;
+  struct {
+    double count = 0, amount = 0;
+  } covered, later;
   for (const auto payment : payments) {
-    const double weight = index.time_of(payment) > covered_until ? -1 : times;
-    spare_count += weight;
-    spare_amount += weight * index.size_of(payment);
+    auto& part = index.time_of(payment) > covered_until ? later : covered;
+    ++part.count;
+    part.amount += index.size_of(payment);
   }
-  return spare_count >= 0 && spare_amount >= 0;
+  const double expected = times * covered.count;
+  return later.count <= expected + 2 * std::sqrt(expected) &&
+         later.amount <= times * covered.amount;
 }
 
 void copy_kept(const Value& from, const std::string& name, std::span<const std::uint8_t> kept,
@@ -39,14 +43,24 @@ void copy_kept(const Value& from, const std::string& name, std::span<const std::
 
 }  // namespace
 
+double end_of_period(std::span<const double> times) {
+  if (times.empty()) return NAN;
+  std::vector<double> latest(1 + std::min<std::size_t>(times.size() / 1000, 100));
+  // Most files are in time order, and from the end few times displace another.
+  std::partial_sort_copy(times.rbegin(), times.rend(), latest.begin(), latest.end(),
+                         std::greater{});
+  return latest.back();
+}
+
 LaterActivity later_activity(const PaymentIndex& index, std::span<const Cleared> cleared) {
   const auto& payments = index.payments();
-  const auto [first, last] = std::ranges::minmax(payments.time);
-  LaterActivity activity{{}, std::vector<std::uint8_t>(payments.size(), 1)};
+  const double first = std::ranges::min(payments.time);
+  const double last = end_of_period(payments.time);
+  LaterActivity activity{{}, {}, std::vector<std::uint8_t>(payments.size(), 1)};
   std::vector<std::int32_t> news;
   for (const auto& one : cleared) {
-    const double before = one.covered_until - first;
-    const double periods = before > 0 ? (last - one.covered_until) / before : 1;
+    const double before = one.seen_until - first;
+    const double periods = before > 0 ? (last - one.seen_until) / before : 1;
     const double times = pace_that_is_explained * std::max(periods, shortest_period);
     if (keeps_pace(index, index.out(one.account), one.covered_until, times) &&
         keeps_pace(index, index.in(one.account), one.covered_until, times)) {
@@ -75,6 +89,14 @@ LaterActivity later_activity(const PaymentIndex& index, std::span<const Cleared>
     }
     if (news.size() == earlier_news) continue;
     activity.with_news.push_back(one.account);
+    auto weighed = std::vector(news.begin() + std::ptrdiff_t(earlier_news), news.end());
+    for (const auto list : {index.out(one.account), index.in(one.account)}) {
+      std::ranges::copy_if(list, std::back_inserter(weighed), [&](auto payment) {
+        return index.time_of(payment) <= one.covered_until;
+      });
+    }
+    if (!keeps_pace(index, weighed, one.covered_until, 1))
+      activity.mostly_news.push_back(one.account);
     for (const auto& entry : by_counterparty) {
       for (const auto payment : entry.second.payments) activity.kept[payment] = 0;
     }

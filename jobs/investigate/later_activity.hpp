@@ -10,12 +10,20 @@ namespace graphad {
 /// An account with a verdict of good.
 struct Cleared {
   std::int32_t account = 0;
-  double covered_until = 0;  ///< The time of the last payment that the reviewer could see.
+  double covered_until = 0;  ///< The time of its last payment that the reviewer could see.
+  double seen_until =
+      0;  ///< The end of the period that they saw. It may have been quiet till then.
 };
+
+/// When a period's payments end, leaving out the last thousandth of them, and 100 at most: one that
+/// is dated years ahead must not make every later day look old. NaN if there are no times.
+[[nodiscard]] double end_of_period(std::span<const double> times);
 
 struct LaterActivity {
   /// The accounts that have payments which their verdicts do not explain.
   std::vector<std::int32_t> with_news;
+  /// Those of them whose news outweighs all that was covered, in number or in money.
+  std::vector<std::int32_t> mostly_news;
   /// For each payment: 0 if it is explained, and belongs to one of those.
   std::vector<std::uint8_t> kept;
 };

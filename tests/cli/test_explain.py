@@ -19,6 +19,9 @@ def test_any_account_is_explained_as_detect_ranks_it(example, place):
     assert (found["rank"], found["score"]) == (place + 1, float(listed["score"]))
     assert found["reason"] == listed["reason"]
     assert len(found["views"]) > 3 and all(view["words"] for view in found["views"])
+    modest = [view["value"] <= view["typical"] for view in found["views"]]
+    assert modest == ["no more than the typical" in view["words"] for view in found["views"]]
+    assert any(modest) and not all(modest)
 
     lines = dict(enumerate(rows(payments), 2))
     own = {n: row for n, row in lines.items() if listed["id"] in (row["source"], row["target"])}

@@ -73,14 +73,15 @@ class Page:
 
 @pytest.fixture
 def page(browser):
-    """Fails the test if the page wrote to the console or asked for anything but itself."""
+    """Fails the test if the page wrote to the console or asked anyone but its server for anything."""
     used = Page(browser)
     yield used
     events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
     asked = [e["params"] for e in events if e["method"] == "Network.requestWillBeSent"]
     own = used.address
     addresses = {request["request"]["url"] for request in asked if request["documentURL"] == own}
-    assert {address for address in addresses if not address.startswith(("data:", "blob:"))} == {own}
+    inward = ("data:", "blob:", own.split("?")[0] + "api/")
+    assert {address for address in addresses if not address.startswith(inward)} == {own}
     assert browser.get_log("browser") == []
 
 
@@ -332,6 +333,31 @@ def test_from_the_queue_through_a_neighbour_a_trace_and_a_verdict_to_an_export(p
     page.open(address=export.resolve().as_uri())
     assert page.texts(".detail h2 .tag") == ["bad"] and page.texts(".history q") == [note]
     assert page.texts(".drawing .node")
+
+
+def test_a_verdict_on_a_case_leaves_those_of_its_members_in_a_saved_report(page):
+    write_ring(Path("ring.csv"), list("abcd"))
+    scores = detect("ring.csv")
+    page.open()
+    page.press("b")
+    page.find("#cases-tab").click()
+    assert page.texts("#cases .detail > header [value=good]") == ["Rest good"]
+    page.click("#cases .detail > header [value=good]")
+    page.click("#cases .detail > header [value=good]")
+    assert verdicts_in(page.download()) == dict.fromkeys("abcd", "good") | {scores[0]["id"]: "bad"}
+
+
+def test_a_verdict_on_a_case_leaves_one_that_another_reviewer_has_just_given(page):
+    write_ring(Path("ring.csv"), list("abcd"))
+    with serving("ring.csv", "--store", "work.db") as server:
+        page.open(address=server.address)
+        page.find("#cases-tab").click()
+        run("review", "--store", "work.db", "c", "--verdict", "bad")
+        page.click("#cases .detail > header [value=good]")
+        page.shows("#progress", "4 of 4")
+        assert page.texts("#cases .detail [data-status=bad]") == ["bad"]
+    stored = rows(run("alerts", "--store", "work.db").stdout)
+    assert verdicts_in(stored) == dict.fromkeys("abd", "good") | {"c": "bad"}
 
 
 def test_explain_writes_a_page_on_one_account(page, small_bank):

@@ -32,6 +32,12 @@ def by_id(table):
     return {row["id"]: row for row in table}
 
 
+def add_payments(path, payments):
+    """To a file from write_ring."""
+    with open(path, "a") as file:
+        file.writelines(f"{payment.replace(',', '-')},{payment}\n" for payment in payments)
+
+
 @pytest.fixture
 def ring():
     """A small store, and the command that made it."""
@@ -39,19 +45,6 @@ def ring():
     command = ["detect", "ring.csv", "--top", 5, *STORE]
     run(*command)
     return command
-
-
-def cases_that_stay(yesterday, queue):
-    """The ids, then and now, of each case whose shared members are most of it on both days."""
-    sizes_then = Counter(row["case_id"] for row in yesterday.values())
-    sizes_now = Counter(row["case_id"] for row in queue)
-    staying = [row for row in queue if row["id"] in yesterday]
-    shared = Counter((yesterday[row["id"]]["case_id"], row["case_id"]) for row in staying)
-    return [
-        (then, now)
-        for (then, now), count in shared.items()
-        if 2 * count > max(sizes_then[then], sizes_now[now])
-    ]
 
 
 def test_seven_days():
@@ -87,7 +80,8 @@ def test_seven_days():
             del closed[wild]
         assert {name: row["verdict"] for name, row in today.items() if row["verdict"]} == closed
         assert {today[name]["alert_status"] for name in closed} <= {"closed"}
-        kept_cases += cases_that_stay(yesterday, queue)
+        staying = [row for row in queue if row["id"] in yesterday]
+        kept_cases += [row["case_id"] == yesterday[row["id"]]["case_id"] for row in staying]
         yesterday = by_id(queue)
 
         innocent = [row for row in queue if row["id"] not in bad and row["id"] != wild]
@@ -96,7 +90,7 @@ def test_seven_days():
             review(row["alert"], closed[row["id"]], "--reviewer", "Ann", "--note", f"day {day}")
 
     assert len(set(names.values())) == len(names)
-    assert len(kept_cases) > 100 and all(before == after for before, after in kept_cases)
+    assert len(kept_cases) > 200 and sum(kept_cases) >= 0.9 * len(kept_cases)
     log = alerts("--log")
     events = Counter(event["event"] for event in log)
     assert (events["raised"], events["verdict"], events["reopened"]) == (len(names), 35, 1)
@@ -113,10 +107,39 @@ def test_a_day_twice_adds_nothing_and_neither_does_an_earlier_one(ring):
     assert run("detect", "renamed.csv", *ring[2:]).stdout == first
     assert alerts("--log") == log
 
-    run(*ring, "--until", 25)
+    queue = alerts()
+    assert "nothing was added" in run(*ring, "--until", 25).stderr
+    assert (alerts(), alerts("--log")) == (queue, log)
+    assert run(*ring).stdout == first
+
+    add_payments("ring.csv", ["a3,a20,5000,40"])
+    run(*ring)
     log = alerts("--log")
-    assert "nothing was added" in run(*ring).stderr
-    assert alerts("--log") == log
+    assert "nothing was added" in run("detect", "renamed.csv", *ring[2:]).stderr
+    assert alerts("--log") == log and len(log) > 5
+
+
+def test_a_payment_dated_years_ahead_does_not_make_the_next_day_an_earlier_one(example):
+    Path("typo.csv").write_text(f"source,target,amount,timestamp\nx,y,5,{JANUARY + 3650 * DAY}\n")
+    run("detect", example / "payments.csv", "typo.csv", "--top", 5, *STORE)
+    assert "nothing was added" not in run("detect", example / "payments.csv", *STORE).stderr
+
+
+def test_cases_take_in_new_alerts_and_merge_but_never_split():
+    def cases(*payments):
+        Path("day.csv").write_text("\n".join(["source,target,amount,step", *payments]))
+        scores = rows(run("detect", "day.csv", *STORE).stdout)
+        return {row["id"]: row["case_id"] for row in scores}
+
+    def triangle(names, step):
+        return [f"{names[i]},{names[i - 1]},{500 + i},{step}" for i in range(3)]
+
+    first = cases(*triangle("abc", 1), "d,e,70,1", *triangle("xyz", 1))
+    assert len({first[name] for name in "adx"}) == 3
+    second = cases(*triangle("abc", 2), *triangle("cde", 2), "x,y,9,2", "z,n,800,2")
+    assert {second[name] for name in "abcde"} == {first["a"]}
+    assert {second[name] for name in "xyzn"} == {first["x"]}
+    assert {e["id"] for e in alerts("--log") if e["event"] == "moved"} == {"d", "e"}
 
 
 def test_an_open_alert_changes_when_its_money_grows():
@@ -140,6 +163,74 @@ def test_a_cleared_habit_goes_on_without_reopening():
             review("firm", "good")
 
 
+@pytest.mark.parametrize("known_bad", [0, 10])
+def test_cleared_accounts_that_were_long_quiet_come_back_when_they_turn_wild(example, known_bad):
+    """Each dealt on the first day alone, and there are more of them than ten."""
+    quiet = [f"quiet{i}" for i in range(14)]
+    others = sorted({payment["source"] for payment in rows(example / "payments.csv")})
+    lines = ["source,target,amount,timestamp"]
+    for i, name in enumerate(quiet):
+        lines += [f"{name},{others[i + j]},{9000 + j},{JANUARY + 1800 * j}" for j in range(1, 9)]
+    command = ["detect", example / "payments.csv", "more.csv", "--top", 50, *STORE]
+    Path("more.csv").write_text("\n".join(lines))
+    run(*command, "--until", "2025-01-29")
+    for name in quiet:
+        review(name, "good")
+    for row in rows(example / "schemes.csv")[:known_bad]:
+        review(row["id"], "bad")
+
+    for i, name in enumerate(quiet[1:]):
+        for j in range(120):
+            wire = [name, others[(97 * i + j) % len(others)], 4000 + 7 * j]
+            lines.append(",".join(map(str, [*wire, JANUARY + 29 * DAY + 300 * j])))
+    Path("more.csv").write_text("\n".join(lines))
+    scores = rows(run(*command).stdout)
+    assert {row["id"] for row in scores[:13] if row["alert_status"] == "reopened"} == {*quiet[1:]}
+    assert by_id(scores)[quiet[0]]["alert_status"] == "closed"
+
+
+def test_a_cleared_account_is_reopened_by_a_hit_that_its_reviewer_did_not_see(ring):
+    def status(*flags):
+        row = by_id(rows(run(*ring, *flags).stdout))["a9"]
+        assert (row["verdict"] == "") == (row["alert_status"] == "reopened")
+        return row["alert_status"]
+
+    review("a9", "good")
+    Path("rules.json").write_text('[{"name": "odd sum", "where": "amount=77"}]')
+    assert status("--rules", "rules.json") == "closed"
+    add_payments("ring.csv", ["a9,a10,77,60"])
+    assert status("--rules", "rules.json") == "reopened"
+    review("a9", "good")
+    assert status("--rules", "rules.json") == "closed"
+
+    # The payments stay the same, while the list gains a payee, a payer, and the account itself.
+    for watched in ("a10", "a10\na8", "a10\na8\na9"):
+        Path("watch.csv").write_text(f"id\n{watched}\n")
+        assert status("--watch", "watch.csv", "--until", 25) == "closed"
+        assert status("--watch", "watch.csv") == "reopened"
+        review("a9", "good")
+        assert status("--watch", "watch.csv") == status() == "closed"
+    assert Counter(event["event"] for event in alerts("--log"))["reopened"] == 4
+
+
+def test_an_escalated_alert_stays_in_the_queue_whatever_older_labels_say(ring):
+    name = alerts()[0]["id"]
+    Path("labels.csv").write_text(f"id,label\n{name},good\na20,bad\n")
+    review(name, "escalated")
+    row = by_id(rows(run("detect", "ring.csv", *STORE, "--labels", "labels.csv").stdout))[name]
+    assert row["verdict"] == "" and int(row["rank"]) <= 29
+
+
+def test_a_verdict_on_a_case_spares_those_of_its_members():
+    write_ring(Path("ring.csv"), list("abcd"))
+    run("detect", "ring.csv", *STORE)
+    (case,) = {row["case_id"] for row in alerts()}
+    review("a", "bad")
+    review("b", "escalated")
+    assert set(by_id(rows(review(case, "good").stdout))) == {"c", "d"}
+    assert set(by_id(rows(review(case, "bad").stdout))) == {"b"}
+
+
 def test_verdicts_on_ids_alerts_and_cases(ring):
     queue = alerts()
     unlisted = next(f"a{i}" for i in range(30) if f"a{i}" not in by_id(queue))
@@ -158,7 +249,10 @@ def test_verdicts_on_ids_alerts_and_cases(ring):
 
     case = next(row["case_id"] for row in alerts() if row["case_id"])
     members = {r["id"] for r in alerts() if r["case_id"] == case and r["alert_status"] != "closed"}
-    assert set(by_id(rows(review(case, "good").stdout))) == members
+    while members:
+        judged = set(by_id(rows(review(case, "good").stdout)))
+        assert judged and judged <= members
+        members -= judged
     assert "every alert" in review(case, "bad", status=2).stderr
     assert "no alert, case or id" in review("a300", "bad", status=2).stderr
     assert "escalated" in review("a3", "maybe", status=2).stderr
@@ -229,7 +323,12 @@ def test_no_acknowledged_verdict_is_lost_to_other_writers_or_to_kill(ring):
         return notes
 
     def runs():
-        keep_killing(3, 12, lambda i: [*ring, "-q", "--until", 17 + i])
+        def next_day(i):
+            add_payments("growing.csv", [f"a{i},a{i + 15},{3000 + i},{40 + i}"])
+            return ["detect", "growing.csv", *ring[2:], "-q"]
+
+        shutil.copy("ring.csv", "growing.csv")
+        keep_killing(3, 12, next_day)
         return set()
 
     with ThreadPoolExecutor(3) as pool:
@@ -240,6 +339,7 @@ def test_no_acknowledged_verdict_is_lost_to_other_writers_or_to_kill(ring):
     assert len(notes) == len(set(notes))
     with contextlib.closing(sqlite3.connect("work.db")) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert database.execute("SELECT count(*) FROM runs").fetchone()[0] >= 1 + 3
 
 
 def spoil(how):

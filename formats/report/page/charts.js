@@ -114,7 +114,8 @@ function scoreDistribution() {
 function timelineChart({timeline, activity}) {
   const [first, length, periods] = graph.periods;
   const [mostIn, mostOut] = [1, 2].map((side) => Math.max(...timeline.map((sums) => sums[side])));
-  const least = (Math.max(mostIn, mostOut) || 1) / 4;
+  // Each side has room for a mark on the scale.
+  const least = (Math.max(mostIn, mostOut) || 1) / 2;
   const every = Math.ceil(periods / 6);
   const ticks = Array.from(
     {length: Math.ceil(periods / every)},

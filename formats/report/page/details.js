@@ -47,7 +47,7 @@ function caseDetail(group) {
       null,
       html("h2", null, group.name),
       exportButton(group.members, group.name),
-      !data.case_file && verdictButtons(group, "All"),
+      !data.case_file && verdictButtons(group),
     ),
     noteBox(group),
     drawing,

@@ -94,15 +94,15 @@ const coreOf = ({payment, kind, account}) =>
 const patternsOf = (members) =>
   distinct([0, 1].map((i) => members.flatMap((member) => member.patterns[i] ?? [])));
 
-/** A store gives a case a name that lasts; its number holds for one run. */
-const cases = [...groupBy(alerts, (alert) => alert.cells.get("case"))]
-  .filter(([number]) => typeof number === "number")
-  .map(([number, members]) => ({
-    number,
-    name: members[0].cells.get("case_id") || `Case ${number}`,
-    members,
-    patterns: patternsOf(members),
-  }));
+/** A store's cases last, and so may differ from the groups that this run made. */
+const caseNameOf = ({cells}) =>
+  cells.get("case_id") || (typeof cells.get("case") === "number" && `Case ${cells.get("case")}`);
+const cases = [...groupBy(alerts.filter(caseNameOf), caseNameOf)].map(([name, members], i) => ({
+  number: i + 1,
+  name,
+  members,
+  patterns: patternsOf(members),
+}));
 for (const group of cases) {
   for (const alert of group.members) alert.case = group;
 }

@@ -87,14 +87,14 @@ function traceDetail(question, answer) {
   const goesOn = (p) => stageOf(far(p)) < 0 || stageOf(far(p)) > stageOf(near(p));
   const table = paymentTable(traced, {
     first: {...numberColumn("Hop", (p) => p.hop), falling: false},
-    last: graph.amounts && amountColumn("Carried", (p) => p.carried),
+    last: graph.amounts && numberColumn("Carried", (p) => p.carried, money),
   });
   const carried = traced.map((p) => ({...p, amount: p.carried}));
   const reached = accountsOf(traced).length;
   const caption = (drawn) =>
     "Traced money leaves an account first, and arrows show how much of it they carry." +
     (drawn.length < reached
-      ? ` It shows the ${drawn.length} of ${whole(reached)} accounts with most of the money.`
+      ? ` Of ${whole(reached)} accounts, the ${drawn.length} with most of it are drawn.`
       : "");
   const emphasis = {
     subject: stages[0][0],

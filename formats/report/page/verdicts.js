@@ -37,12 +37,17 @@ const verdictOfAccount = (account) =>
 const isOpen = (subject) => !verdictOf(subject);
 const allHave = (subjects, verdict) => subjects.every((subject) => verdictOf(subject) === verdict);
 
-/** Giving alerts the verdict that they all have takes it back. */
-function toggleVerdict(chosen, verdict) {
-  const undo = allHave(chosen, verdict);
-  for (const subject of chosen) {
-    if (undo) verdicts.delete(verdictKey(subject));
-    else verdicts.set(verdictKey(subject), verdict);
+/** Giving alerts the verdict that they all have takes it back. A case's spares its members' own. */
+function toggleVerdict(item, verdict) {
+  const chosen = item.members ?? [item];
+  if (allHave(chosen, verdict)) {
+    for (const subject of chosen) verdicts.delete(verdictKey(subject));
+  } else if (item.members && !chosen.some(isOpen)) {
+    return announce("Every alert of this case has a verdict. To change one, give it to the alert.");
+  } else {
+    for (const subject of item.members?.filter(isOpen) ?? chosen) {
+      verdicts.set(verdictKey(subject), verdict);
+    }
   }
   unsaved = !withStorage((storage) => {
     storage.setItem(storageKey, JSON.stringify([...verdicts]));
@@ -62,18 +67,24 @@ async function sendReview(item, verdict) {
   isSaving = true;
   const chosen = item.members ?? [item];
   await attempt(async () => {
-    await request("review", {subjects: chosen.map(referenceTo), verdict, note: item.draft ?? ""});
+    const response = await request("review", {
+      subjects: chosen.map(referenceTo),
+      verdict,
+      note: item.draft ?? "",
+      of_case: Boolean(item.members),
+    });
     item.draft = "";
     announce("");
-    if (verdict) chosen.forEach((subject) => verdicts.set(verdictKey(subject), verdict));
+    for (const [i, inForce] of (await response.json()).verdicts.entries()) {
+      if (inForce) verdicts.set(verdictKey(chosen[i]), inForce);
+    }
     showVerdicts();
     await currentView().afterReview(item, Boolean(verdict));
   }, "Not saved. ");
   isSaving = false;
 }
 
-const judge = (item, verdict) =>
-  live ? sendReview(item, verdict) : toggleVerdict(item.members ?? [item], verdict);
+const judge = (item, verdict) => (live ? sendReview : toggleVerdict)(item, verdict);
 
 /** An element that `update` keeps true to the verdicts. */
 function following(element, update) {
@@ -83,7 +94,11 @@ function following(element, update) {
   return element;
 }
 
-function verdictButtons(item, prefix = "") {
+function verdictButtons(item) {
+  const chosen = item.members ?? [item];
+  const scope = () => (allHave(chosen, verdictOf(chosen[0])) ? "All" : "Rest");
+  const wordsOn = (verdict, word) =>
+    item.members && verdict !== "escalated" ? `${scope()} ${word.toLowerCase()}` : word;
   const press = (verdict) => (event) => {
     event.stopPropagation();
     // The second click of a pair would fall on the next alert.
@@ -93,13 +108,10 @@ function verdictButtons(item, prefix = "") {
     "span",
     {class: "verdict", role: "group", "aria-label": `Verdict on ${visible(item.name ?? item.id)}`},
     Object.entries(verdictWords).map(([verdict, word]) =>
-      following(
-        button(
-          {value: verdict, onclick: press(verdict)},
-          prefix && verdict !== "escalated" ? `${prefix} ${word.toLowerCase()}` : word,
-        ),
-        (control) => control.setAttribute("aria-pressed", allHave(item.members ?? [item], verdict)),
-      ),
+      following(button({value: verdict, onclick: press(verdict)}), (control) => {
+        control.textContent = wordsOn(verdict, word);
+        control.setAttribute("aria-pressed", allHave(chosen, verdict));
+      }),
     ),
   );
 }

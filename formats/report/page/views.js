@@ -71,7 +71,15 @@ function alertsView() {
 }
 
 function casesView() {
-  const shapes = (group) => group.patterns.map(({kind}) => kindName(kind));
+  // That a member paid a shop, with hundreds of others, does not make the case a fan-in.
+  const isMostlyOf = (group, {payments}) => {
+    const own = new Set(group.members.flatMap(coreOf));
+    const touching = payments.filter((p) => own.has(p.source) || own.has(p.target));
+    return 2 * touching.length > payments.length;
+  };
+  const shapes = (group) =>
+    group.patterns.filter((pattern) => isMostlyOf(group, pattern)).map(({kind}) => kindName(kind));
+  const waiting = (group) => group.members.filter(isOpen).length;
   const kinds = (group) => distinct([group.members.flatMap(kindsOf), shapes(group)]).join(", ");
   const leader = (group) => group.members[0].id;
   const largestStake = (group) => Math.max(...group.members.map(({stake}) => stake));
@@ -94,9 +102,13 @@ function casesView() {
         cell: (group) => opener(group.name),
       },
       numberColumn("Alerts", (group) => group.members.length),
+      numberColumn("To review", waiting, (_, group) =>
+        following(html("span"), (cell) => (cell.textContent = whole(waiting(group)))),
+      ),
       {name: "Led by", value: leader, cell: (group) => idTag(leader(group))},
-      numberColumn("Top score", (group) => group.members[0].score, scoreWords),
-      graph.amounts && numberColumn("At stake", largestStake, brief),
+      graph.amounts
+        ? numberColumn("At stake", largestStake, brief)
+        : numberColumn("Top score", (group) => group.members[0].score, scoreWords),
       proseColumn("Kinds", kinds),
     ],
   });

@@ -73,7 +73,7 @@ class Page:
 
 @pytest.fixture
 def page(browser):
-    """Fails the test if the page wrote to the console or asked anyone but its server for anything."""
+    """Fails the test if the page wrote to the console or sent a request elsewhere."""
     used = Page(browser)
     yield used
     events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]

@@ -29,7 +29,11 @@ if not boost.found()
   # Meson overlooks a Boost that is only headers, which are all that we use.
   cpp.has_header('boost/version.hpp', required: true)
 endif
-cholmod = cpp.find_library('cholmod', has_headers: ['suitesparse/cholmod.h'])
+cholmod = dependency('', required: false)
+if get_option('cholmod')
+  cholmod = cpp.find_library('cholmod', has_headers: ['suitesparse/cholmod.h'])
+endif
+dl = dependency('dl')
 eigen = dependency('eigen3', include_type: 'system')
 fmt = dependency('fmt')
 if fmt.version().version_compare('>=12')

@@ -61,8 +61,6 @@ install_data('../docs/graphad.schema.json', install_dir: get_option('datadir') /
 
 # The package files name no absolute path, so the installed tree can be moved.
 static_needs = [
-  '-lcholmod',
-  '-lcpp-httplib',
   '-ldl',
   '-lexpat',
   '-lfmt',
@@ -73,6 +71,11 @@ static_needs = [
   '-lz',
   '-fopenmp',
 ]
+foreach flag, library : {'-lcholmod': cholmod, '-lcpp-httplib': httplib}
+  if library.found()
+    static_needs += flag
+  endif
+endforeach
 package = {
   'includedir': run_command(
     relative_path,

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "linalg/sparse_cholesky.hpp"
 #include "tests/support/graphs.hpp"
 #include "tests/support/matrices.hpp"
 
@@ -68,6 +69,44 @@ TEST_CASE("selected inversion gives the diagonal of the inverse") {
     worst = std::max(worst, std::abs(product - 1));
   }
   CHECK(worst < 1e-10);
+}
+
+TEST_CASE("our own factor solves and inverts as a dense one does") {
+  std::uint64_t seed = 0;
+  for (const Index n : {2, 9, 150}) {
+    for (const Index extra : {Index{0}, n / 3, 8 * n}) {
+      ++seed;
+      CAPTURE(seed);
+      const Csr graph = testing::random_graph(n, extra, 3, seed);
+      const auto [shift, right] = labelled_system(n, 7, 2, 0.003);
+      Matrix identity(n, n);
+      for (Index i = 0; i < n; ++i) identity(i, i) = 1;
+      const Matrix inverse = testing::dense_solution(graph, shift, identity);
+
+      const auto factor = builtin_cholesky(graph, shift);
+      REQUIRE(factor->factorise({}));
+      CHECK(testing::largest_gap(factor->solve(identity), inverse) < 1e-8);
+      const auto returning = returning_weights(graph, factor->supernodes(), {});
+      const auto degrees = weighted_degrees(graph);
+      for (Index i = 0; i < n; ++i) {
+        CHECK(std::abs(inverse(i, i) * (degrees[i] + shift[i] - returning[i]) - 1) < 1e-9);
+      }
+    }
+  }
+}
+
+TEST_CASE("our own factor takes lone nodes, fills no tree, and refuses a singular matrix") {
+  const std::vector<std::int32_t> source{0, 0, 0, 5}, target{1, 2, 3, 6};
+  const std::vector weight{0.5, 0.25, 2.0, 4.0};
+  const Csr forest = csr_of({7, false, source, target, weight});
+  std::vector shift(7, 0.5);
+  const auto factor = builtin_cholesky(forest, shift);
+  CHECK(factor->operations() == 4 * 2 * 2 + 3);  // Two entries in each column but the roots'.
+  REQUIRE(factor->factorise({}));
+  CHECK(testing::largest_gap(factor->solve(Matrix(7, 1, 1.5)), Matrix(7, 1, 3)) < 1e-12);
+
+  shift[5] = shift[6] = 0;
+  CHECK_FALSE(builtin_cholesky(forest, shift)->factorise({}));
 }
 
 TEST_CASE("iterative solves give the same bits with any number of threads") {

@@ -1,5 +1,8 @@
 numerics_sources += files(
-  'sparse_cholesky.cpp',
+  cholmod.found() ? 'cholmod_cholesky.cpp' : 'without_cholmod.cpp',
+  'builtin_cholesky.cpp',
+  'elimination.cpp',
+  'supernodes.cpp',
   'solver.cpp',
   'iterative.cpp',
   'approximate_cholesky.cpp',

@@ -89,14 +89,13 @@ std::optional<Factored> try_factor(const Csr& graph, std::span<const double> shi
                    fmt::format("the graph has {} edges, and a Cholesky factor is limited to {}",
                                graph.entries() / 2, budget.graph_entries / 2));
   }
-  auto factor = std::make_unique<SparseCholesky>(graph, shift);
+  auto factor = sparse_cholesky(graph, shift);
   if (factor->operations() > budget.operations || factor->entries() > budget.factor_entries) {
     return decline("factor_too_large",
                    fmt::format("the Cholesky factor would take {:.1f} GB and {:.1e} operations",
                                factor->entries() * 8e-9, factor->operations()));
   }
-  workers.poll();
-  if (factor->factorise()) {
+  if (factor->factorise(workers)) {
     Solution solution = solve_and_refine(graph, shift, right, *factor);
     if (solution.report.converged()) return Factored{std::move(factor), std::move(solution)};
   }
@@ -159,7 +158,7 @@ std::optional<Solution> solve_by_factor(const Csr& graph, std::span<const double
   auto exact = try_factor(graph, shift, right, choice, budget_for_inverting, workers);
   if (!exact) return std::nullopt;
   if (exact->factor)
-    exact->solution.returning = std::move(*exact->factor).returning_weights(workers);
+    exact->solution.returning = returning_weights(graph, exact->factor->supernodes(), workers);
   return std::move(exact->solution);
 }
 

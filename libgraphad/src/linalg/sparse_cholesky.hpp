@@ -2,33 +2,33 @@
 
 #include <memory>
 
-#include "graph/csr.hpp"
+#include "linalg/supernodes.hpp"
 #include "support/matrix.hpp"
 
 namespace graphad {
 
-/// CHOLMOD's supernodal factor of L + diag(shift). The graph must outlive it.
+/// A supernodal factor of L + diag(shift). At first the nodes are only ordered, so that the cost
+/// can be judged before it is paid. The graph and the shifts must outlive it.
 class SparseCholesky {
  public:
-  /// Only orders the nodes, so that the cost can be judged before it is paid.
-  SparseCholesky(const Csr& graph, std::span<const double> shift);
-  ~SparseCholesky();
+  virtual ~SparseCholesky() = default;
 
-  [[nodiscard]] double operations() const;
-  [[nodiscard]] double entries() const;
+  [[nodiscard]] virtual double operations() const = 0;
+  [[nodiscard]] virtual double entries() const = 0;
 
-  /// False if the matrix is not numerically positive definite.
-  [[nodiscard]] bool factorise();
-  [[nodiscard]] Matrix solve(ConstMatrix right);
-
-  /// Solution::returning. Overwrites the factor with the inverse on the factor's own pattern
-  /// (Takahashi et al. 1973), at up to twice the cost of factorising.
-  [[nodiscard]] std::vector<double> returning_weights(const Workers& workers) &&;
-
- private:
-  struct State;
-  const Csr& graph_;
-  std::unique_ptr<State> state_;
+  /// False if the matrix is not numerically positive definite. The calls below come after it.
+  [[nodiscard]] virtual bool factorise(const Workers& workers) = 0;
+  [[nodiscard]] virtual Matrix solve(ConstMatrix right) = 0;
+  [[nodiscard]] virtual Supernodes supernodes() = 0;
 };
+
+/// CHOLMOD's if the build has its supernodal part, which is under the GPL, and otherwise our own.
+[[nodiscard]] std::unique_ptr<SparseCholesky> sparse_cholesky(const Csr& graph,
+                                                              std::span<const double> shift);
+[[nodiscard]] std::unique_ptr<SparseCholesky> builtin_cholesky(const Csr& graph,
+                                                               std::span<const double> shift);
+
+/// Empty in a build without CHOLMOD.
+[[nodiscard]] std::string cholmod_release();
 
 }  // namespace graphad

@@ -4,7 +4,9 @@
 #include <graphad/graphad.hpp>
 
 #include "formats/sink/output_table.hpp"
+#include "host/blas_guard.hpp"
 #include "host/json.hpp"
+#include "host/processors.hpp"
 #include "jobs/option_table.hpp"
 
 namespace graphad {

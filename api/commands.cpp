@@ -5,6 +5,7 @@
 
 #include "api/calls.hpp"
 #include "api/client.hpp"
+#include "host/clipping.hpp"
 #include "jobs/backtest/backtest.hpp"
 #include "jobs/evaluate.hpp"
 #include "jobs/generate/generate.hpp"
@@ -104,9 +105,11 @@ Request request_of(const std::string& command, const Input& input, const Options
 std::string_view version() { return version_text; }
 
 Result run_command(const std::string& command, const Input& input, const Options& options,
-                   const Context& context, const Registry& registry) {
+                   const Context& context, const Registry& registry) try {
   const auto request = request_of(command, input, options, context, registry);
   return result_of(request, command_functions().at(command)(request));
+} catch (const Error& error) {
+  throw Error(error.code(), clip_long_parts(error.what()), error.kind());
 }
 
 Result detect(const Input& input, const Options& options, const Context& context,

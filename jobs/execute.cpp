@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "jobs/blank_scores.hpp"
+#include "jobs/provenance.hpp"
 #include "jobs/regroup.hpp"
 #include "jobs/version.hpp"
 
@@ -123,14 +124,15 @@ Executed execute(const Config& config, const Plan& plan, const Dataset& dataset,
     warnings.push_back({{"code", code}, {"message", message}});
   }
   findings.configuration = std::make_shared<const Json>(config.to_json(plan));
-  findings.summary = std::make_shared<const Json>(
-      Json{{"graphad", version_text},
-           {"task", config.audit ? "audit" : "detect"},
-           {"seed", config.seed},
-           {"rows", dataset.rows->ids.size()},
-           {"input", dataset.description ? *dataset.description : Json::object()},
-           {"steps", steps},
-           {"warnings", warnings}});
+  Json summary{{"graphad", version_text},
+               {"task", config.audit ? "audit" : "detect"},
+               {"seed", config.seed},
+               {"rows", dataset.rows->ids.size()},
+               {"input", dataset.description ? *dataset.description : Json::object()},
+               {"steps", steps},
+               {"warnings", warnings}};
+  summary.update(provenance());
+  findings.summary = std::make_shared<const Json>(std::move(summary));
   return executed;
 }
 

@@ -13,6 +13,7 @@ jobs_sources = files(
   'option_table.cpp',
   'outputs.cpp',
   'presets.cpp',
+  'provenance.cpp',
   'regroup.cpp',
   'run.cpp',
 )
@@ -37,7 +38,7 @@ endforeach
 configure_file(
   input: 'version.hpp.in',
   output: 'version.hpp',
-  configuration: {'version': meson.project_version()},
+  configuration: {'version': meson.project_version(), 'eigen': eigen.version()},
 )
 
 jobs_library = static_library(

@@ -8,6 +8,7 @@ numerics_sources = files(
   'src/support/column_reasons.cpp',
   'src/support/known_ids.cpp',
   'src/support/parallel.cpp',
+  'src/support/platform.cpp',
   'src/support/random.cpp',
   'src/support/scaling.cpp',
   'src/support/statistics.cpp',
@@ -19,7 +20,7 @@ subdir('src/graph')
 subdir('src/linalg')
 
 # Each module gets its own hidden copy, so that no C++ type crosses between shared objects.
-numerics_needs = [blas, boost, cholmod, eigen, fmt, openmp]
+numerics_needs = [blas, boost, cholmod, dl, eigen, fmt, openmp]
 numerics = declare_dependency(
   link_with: static_library(
     'numerics',

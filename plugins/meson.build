@@ -16,6 +16,7 @@ families = [
 exports = meson.current_source_dir() / 'exports.map'
 modules = []
 module_files = []
+provides = []
 family_libraries = {}
 foreach family : families
   needs = []
@@ -39,6 +40,11 @@ foreach family : families
   family_library = declare_dependency(link_with: archive, dependencies: [numerics, needs])
   family_libraries += {family: family_library}
   module_files += '"@0@.so"'.format(family)
+  step_names = []
+  foreach manifest : manifests
+    step_names += '"@0@"'.format(import('fs').stem(manifest))
+  endforeach
+  provides += '"@0@.so": [@1@]'.format(family, ', '.join(step_names))
   modules += shared_module(
     family,
     'entry.c',
@@ -56,7 +62,7 @@ endforeach
 configure_file(
   input: 'registry.json.in',
   output: 'graphad-registry.json',
-  configuration: {'modules': ', '.join(module_files)},
+  configuration: {'modules': ', '.join(module_files), 'provides': ',\n    '.join(provides)},
   install_dir: module_dir,
 )
 

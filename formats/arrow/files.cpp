@@ -1,7 +1,6 @@
 #include "formats/arrow/files.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -14,6 +13,7 @@
 #include "formats/arrow/load_module.hpp"
 #include "formats/arrow/source.hpp"
 #include "formats/read/text.hpp"
+#include "support/platform.hpp"
 
 namespace graphad {
 namespace {
@@ -73,7 +73,7 @@ bool is_stored_file(const InputFile& file) {
 /// memory.
 class SpooledFile {
  public:
-  explicit SpooledFile(InputFile& file) : descriptor_(memfd_create("graphad", MFD_CLOEXEC)) {
+  explicit SpooledFile(InputFile& file) : descriptor_(open_memory_file()) {
     std::ofstream copy(path(), std::ios::binary);
     std::vector<char> buffer(1 << 16);
     while (const auto size = file.bytes.read(buffer)) copy.write(buffer.data(), Index(size));
@@ -85,7 +85,7 @@ class SpooledFile {
   SpooledFile& operator=(const SpooledFile&) = delete;
   ~SpooledFile() { ::close(descriptor_); }
 
-  [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
+  [[nodiscard]] std::string path() const { return path_of_descriptor(descriptor_); }
 
  private:
   int descriptor_;

@@ -1,13 +1,13 @@
 #include "formats/read/id_table.hpp"
 
-#include <sys/mman.h>
-
 #include <array>
 #include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <limits>
 #include <utility>
+
+#include "support/platform.hpp"
 
 namespace graphad {
 namespace {
@@ -143,14 +143,11 @@ void IdTable::add_all(std::span<const std::string_view> texts, std::span<std::in
 
 void IdTable::rehash(std::size_t capacity) {
   // Slots are read at random, so with small pages most reads would also miss the TLB.
-  constexpr std::size_t huge_page = 1 << 21;
   const auto bytes = capacity * sizeof(Slot);
   void* memory =
       std::aligned_alloc(bytes >= huge_page ? huge_page : line_slots * sizeof(Slot), bytes);
   if (memory == nullptr) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  if (bytes >= huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+  if (bytes >= huge_page) advise_huge_pages(memory, bytes);
   auto* slots = static_cast<Slot*>(memory);
   std::uninitialized_fill_n(slots, capacity, Slot{});
 

@@ -10,6 +10,8 @@
 #include <graphad/error.hpp>
 #include <tuple>
 
+#include "support/platform.hpp"
+
 namespace graphad {
 namespace {
 
@@ -19,7 +21,7 @@ int descriptor_named(const std::filesystem::path& path) {
   if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
   if (path == "/dev/stderr") return STDERR_FILENO;
   int number = -1;
-  if (path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd") {
+  if (path.parent_path() == "/dev/fd" || path.parent_path() == descriptors_folder()) {
     const auto digits = path.filename().string();
     std::from_chars(digits.data(), digits.data() + digits.size(), number);
   }
@@ -62,10 +64,6 @@ std::filesystem::path claim_temporary(const std::filesystem::path& path, const C
     if (create(name)) return name;
     if (errno != EEXIST) return {};
   }
-}
-
-std::string path_of_descriptor(int descriptor) {
-  return fmt::format("/proc/self/fd/{}", descriptor);
 }
 
 /// Tabs and line ends stay. In UTF-8, 0xc2 and a byte below 0xa0 are a control character too.
@@ -119,8 +117,8 @@ void OutputFile::open_replacement() {
   replaces_ = true;
   // A file with no name leaves nothing behind, however the run ends. Not every file system has
   // them.
-  if (::access("/proc/self/fd", X_OK) == 0) {
-    descriptor_ = open_above_standard(folder_of(path_), O_WRONLY | O_TMPFILE);
+  if (const int unnamed = unnamed_file_flags(); unnamed != 0) {
+    descriptor_ = open_above_standard(folder_of(path_), unnamed);
   }
   if (descriptor_ >= 0) return;
   temporary_ = claim_temporary(path_, [&](const auto& name) {

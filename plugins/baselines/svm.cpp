@@ -177,4 +177,8 @@ std::vector<Machine> load_machines(const Arrays& model, Index count, Index colum
   return machines;
 }
 
+std::string svm_library_version() {
+  return fmt::format("{}.{:02}", libsvm_version / 100, libsvm_version % 100);
+}
+
 }  // namespace graphad::baselines

@@ -44,4 +44,7 @@ void save_machines(WritableArrays& model, const std::vector<Machine>& machines);
 /// Throws Error unless the model holds `count` machines for this many columns.
 [[nodiscard]] std::vector<Machine> load_machines(const Arrays& model, Index count, Index columns);
 
+/// Such as "3.24".
+[[nodiscard]] std::string svm_library_version();
+
 }  // namespace graphad::baselines

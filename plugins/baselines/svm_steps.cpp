@@ -39,6 +39,7 @@ Matrix held_out_margins(const Call& call, const Problem& problem, const TargetsO
   const Index folds = call.integer("folds");
   const auto all_targets = targets_of(problem.label);
   const auto trained = double(labelled_rows(all_targets).size());
+  call.note("libsvm", svm_library_version());
   call.note("training_rows", trained);
   require_affordable(double((folds + 1) * machines_for(classes)) * trained * double(points.rows),
                      points.columns);
@@ -135,6 +136,7 @@ void run_one_class_svm(const Call& call) {
       trained[c] = train_one_class(points, members[c], options, workers);
     });
     save_machines(model, trained);
+    call.note("libsvm", svm_library_version());
   }
   const auto machines = load_machines(model, classes, points.columns);
   const auto scores = problem.add_scores(call);

@@ -104,4 +104,12 @@ Trees fit_boosted_trees(const Examples& examples, const BoostingOptions& options
   return trees;
 }
 
+std::string xgboost_version() {
+  int major = 0;
+  int minor = 0;
+  int patch = 0;
+  XGBoostVersion(&major, &minor, &patch);
+  return fmt::format("{}.{}.{}", major, minor, patch);
+}
+
 }  // namespace graphad::ensemble

@@ -19,4 +19,7 @@ struct BoostingOptions {
 [[nodiscard]] Trees fit_boosted_trees(const Examples& examples, const BoostingOptions& options,
                                       const Workers& workers = {});
 
+/// Such as "1.7.4". Another version grows other trees.
+[[nodiscard]] std::string xgboost_version();
+
 }  // namespace graphad::ensemble

@@ -123,6 +123,7 @@ void learn_stack(const Call& call) {
   save_fitted(model, fitted);
 
   write_evidence(call, DesignMatrix(call), fitted, training.row);
+  call.note("xgboost", xgboost_version());
   call.note("trees_share", fitted.weighing.trees_share);
   const auto held_out =
       cross_validate(design, fitted, training, labels.classes.size(), workers_of(call));

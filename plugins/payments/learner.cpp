@@ -78,6 +78,7 @@ void Learner::choose() {
   }
   const double base_rate = (double(bad_) + 0.5) / (double(bad_ + good_ + presumed_) + 1);
   call_.model().put_scalar("base_log_odds", log_odds_of(base_rate));
+  call_.note("xgboost", ensemble::xgboost_version());
   call_.note("labelled_rows", double(bad_ + good_));
   call_.note("bad_rows", double(bad_));
   call_.note("presumed_good_rows", double(presumed_));

@@ -9,6 +9,8 @@
 #include <mutex>
 #include <optional>
 
+#include "api/client.hpp"
+
 namespace graphad::python {
 
 namespace py = pybind11;
@@ -32,14 +34,14 @@ struct Watch {
 inline thread_local const Watch* current_watch = nullptr;
 
 /// Calls `work(context)` without the GIL. Ctrl-C, or an exception from `progress`, cancels it.
-/// OpenMP's threads end with the thread that started them, so a later fork finds none to wait for.
 template <class Work>
 auto wait_for(Watch& watch, const Work& work) {
   std::atomic<bool> cancelled = false;
   std::vector<Warning> warnings;
   std::mutex mutex;
   std::vector<std::pair<std::string, double>> news;
-  const Context context{.threads = watch.threads,
+  // The limit that threadpoolctl sets is known only on the caller's thread.
+  const Context context{.threads = watch.threads > 0 ? watch.threads : default_threads(),
                         .on_warning =
                             [&](const Warning& warning) {
                               const std::scoped_lock lock(mutex);

@@ -3,6 +3,7 @@
 import html
 import json
 import multiprocessing
+import os
 import pickle
 import signal
 import threading
@@ -18,6 +19,7 @@ import pytest
 from graphad.sklearn import OutlierDetector
 from outside import ranking
 from sklearn.utils.estimator_checks import check_estimator
+from threadpoolctl import threadpool_limits
 
 POINTS = np.random.default_rng(0).normal(size=(200, 3))
 
@@ -159,6 +161,20 @@ def test_runs_side_by_side_and_after_a_fork():
         assert list(pool.map(scores_on, [1, 2, 3])) == [expected] * 3
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(scores_on, [2]).get(timeout=60) == expected
+
+
+def test_threadpoolctl_sets_the_default_number_of_threads():
+    def new_threads():
+        before, seen = set(os.listdir("/proc/self/task")), set()
+
+        def look(*_):
+            seen.update(set(os.listdir("/proc/self/task")) - before)
+
+        graphad.detect(np.random.default_rng(1).normal(size=(200_000, 5)), progress=look)
+        return len(seen)
+
+    with threadpool_limits(1):
+        assert new_threads() <= 1  # The one that does the work, while this one waits.
 
 
 @pytest.mark.filterwarnings("ignore::graphad.DataWarning")

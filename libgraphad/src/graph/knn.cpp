@@ -28,10 +28,20 @@ double recall_of(const Neighbours& found, const Neighbours& truth, Index skipped
   return double(right) / double(truth.rows * (truth.k - skipped));
 }
 
+/// A row at an infinite or undefined distance would have no neighbours at all.
+void require_measurable(ConstMatrix rows) {
+  if (std::ranges::all_of(rows.flat(), [](double x) { return std::abs(x) <= 1e150; })) return;
+  throw Error("values_too_large",
+              "distances cannot be measured between values beyond 1e150; scale the columns, or fit "
+              "again if the model is damaged");
+}
+
 /// With `own`, the queries are the reference rows, and each finds itself first.
 Neighbours search_index(ConstMatrix queries, ConstMatrix reference, Index k, bool own,
                         const Workers& workers, SearchLimits limits) {
   if (queries.rows == 0 || k == 0) return empty_neighbours(queries.rows, k);
+  require_measurable(reference);
+  if (!own) require_measurable(queries);
   const InvertedFile index(reference, k, workers);
   if (reference.rows <= limits.exact_rows)
     return index.search(queries, InvertedFile::unlimited, workers);

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include "host/blas_guard.hpp"
 #include "host/elements.hpp"
 #include "host/json.hpp"
 #include "support/random.hpp"
@@ -165,6 +166,8 @@ void CallFrame::connect_reporting() {
 }
 
 StepResult CallFrame::invoke(const std::function<std::int32_t(graphad_call*)>& function) {
+  const BlasGuard blas(threads);
+  threads = blas.callers();
   allocation_failed = false;
   const auto status = function(this);
   if (status == GRAPHAD_CANCELLED) throw Error::cancelled();

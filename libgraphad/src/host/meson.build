@@ -5,13 +5,14 @@ modules_from_bindir = run_command(
   check: true,
 ).stdout()
 
-host_needs = [numerics, json, dependency('dl')]
+host_needs = [numerics, json]
 host_library = static_library(
   'host',
   files(
     'blas_guard.cpp',
     'call_frame.cpp',
     'check_value.cpp',
+    'clipping.cpp',
     'json.cpp',
     'monitor.cpp',
     'pipeline.cpp',

@@ -1,5 +1,6 @@
 #include "host/monitor.hpp"
 
+#include "host/clipping.hpp"
 #include "host/processors.hpp"
 
 namespace graphad {
@@ -13,6 +14,7 @@ Workers Monitor::workers() {
 }
 
 void Monitor::warn(std::string code, std::string message) {
+  message = clip_long_parts(message);
   const std::scoped_lock lock(mutex_);
   if (std::ranges::find(warnings_, message, &Warning::message) != warnings_.end()) return;
   const Warning warning{std::move(code), std::move(message)};

@@ -1,6 +1,5 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
-#include <link.h>
 
 #include <graphad/error.hpp>
 #include <graphad/registry.hpp>
@@ -8,19 +7,24 @@
 #include "host/json.hpp"
 #include "host/modules_folder.hpp"
 #include "host/step_type.hpp"
+#include "support/platform.hpp"
 
 namespace graphad {
 namespace {
 
-/// The folder of the library or program that this code is linked into, wherever it was moved.
-std::filesystem::path own_folder() {
-  static const char marker = 0;
-  Dl_info info{};
-  void* link = nullptr;
-  dladdr1(&marker, &info, &link, RTLD_DL_LINKMAP);
-  // The program's own entry has an empty name.
-  const std::string_view name = static_cast<const link_map*>(link)->l_name;
-  return std::filesystem::canonical(name.empty() ? "/proc/self/exe" : name).parent_path();
+std::filesystem::path own_folder() { return own_file().parent_path(); }
+
+/// Why the module cannot be loaded, if that is for lack of a library. Otherwise empty.
+std::string missing_library_of(const std::filesystem::path& module) {
+  if (dlopen(std::filesystem::absolute(module).c_str(), RTLD_NOW | RTLD_LOCAL) != nullptr)
+    return {};
+  // The loader starts its message with the file at fault, which has no folder if it was not found.
+  const std::string fault = dlerror();
+  const auto library = fault.substr(0, fault.find(':'));
+  if (library.find('/') != std::string::npos) return {};
+  if (fault.find("failed to map") != std::string::npos) throw std::bad_alloc();
+  return fmt::format("its module {} cannot be loaded ({}); install the package that provides {}",
+                     module.filename().string(), fault, library);
 }
 
 }  // namespace
@@ -50,7 +54,7 @@ Registry Registry::installed() {
 void Registry::load_file(const std::filesystem::path& file) {
   const auto json = read_json(file);
   const auto place = file.string() + ": ";
-  require_keys(json, {"version", "modules", "presets", "disable", "aliases"}, place);
+  require_keys(json, {"version", "modules", "provides", "presets", "disable", "aliases"}, place);
   if (json.value("version", Json(1)) != 1) {
     refuse_config(place + "/version", "this graphad reads version 1; upgrade it");
   }
@@ -59,7 +63,20 @@ void Registry::load_file(const std::filesystem::path& file) {
   const auto listed = [&](const char* key) {
     return require_texts(json.value(key, Json::array()), place + "/" + key);
   };
-  for (const auto& module : listed("modules")) next.load_module(file.parent_path() / module);
+  const auto provides = json.value("provides", Json::object());
+  require_keys(provides, listed("modules"), place + "/provides");
+  for (const auto& module : listed("modules")) {
+    const auto path = file.parent_path() / module;
+    const auto lack = provides.contains(module) ? missing_library_of(path) : "";
+    if (lack.empty()) {
+      next.load_module(path);
+      continue;
+    }
+    // Such an entry has no step, and holds the reason in place of a registry file's name.
+    for (const auto& name : require_texts(provides[module], place + "/provides")) {
+      next.steps_.try_emplace(name, Entry{nullptr, lack});
+    }
+  }
 
   for (const auto& preset : listed("presets")) {
     next.presets_.push_back(std::filesystem::absolute(file.parent_path() / preset));
@@ -67,7 +84,7 @@ void Registry::load_file(const std::filesystem::path& file) {
   const auto before_disabling = next;
   for (const auto& name : listed("disable")) {
     if (!next.steps_.contains(name)) std::ignore = find_step(next, name, place + "/disable");
-    next.steps_[name].disabled_by = file.string();
+    if (auto& entry = next.steps_[name]; entry.step) entry.disabled_by = file.string();
   }
 
   const auto aliases = json.value("aliases", Json::object());
@@ -155,6 +172,12 @@ std::shared_ptr<const StepType> find_step(const Registry& registry, const std::s
     refuse_config(place,
                   fmt::format("unknown step \"{}\"; {}", name, suggest(name, registry.names())),
                   "unknown_step");
+  }
+  if (!found->second.step) {
+    throw Error(
+        "missing_library",
+        fmt::format("the step \"{}\" is not available: {}", name, found->second.disabled_by),
+        Error::Kind::failure);
   }
   if (const auto& file = found->second.disabled_by; !file.empty()) {
     refuse_config(place, fmt::format("the step \"{}\" is disabled by {}", name, file),

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "host/blas_guard.hpp"
 #include "host/call_frame.hpp"
 #include "host/check_value.hpp"
 
@@ -53,7 +52,7 @@ std::shared_ptr<const Rows> take_new_rows(Value& output, const std::string& name
   return rows;
 }
 
-void check_outputs(const Step& step, RowGroups groups, StepResult& result) {
+void check_outputs(const Step& step, RowGroups groups, bool applied_model, StepResult& result) {
   for (const auto& port : step.type->outputs) {
     const auto found = result.outputs.find(port.name);
     if (found == result.outputs.end()) continue;
@@ -66,6 +65,12 @@ void check_outputs(const Step& step, RowGroups groups, StepResult& result) {
       }
       check_value(output);
     } catch (const Error& error) {
+      if (applied_model) {
+        throw Error("damaged_model",
+                    fmt::format("{}: its model gives an impossible \"{}\" ({}) and may be damaged; "
+                                "restore it from a copy, or fit again",
+                                title_of(step), port.name, error.what()));
+      }
       throw Error("bad_output",
                   fmt::format("{}, from {}: returned a wrong \"{}\": {}", title_of(step),
                               step.type->module, port.name, error.what()),
@@ -78,9 +83,8 @@ StepResult checked_call(const Step& step, const std::vector<StepInput>& inputs, 
                         Monitor& monitor, const std::set<std::string>& unwanted,
                         const std::function<std::int32_t(graphad_call*)>& function) {
   auto groups = rows_of_inputs(step, inputs);
-  const BlasGuard one_thread;
   auto result = CallFrame(step, inputs, model, monitor, unwanted).invoke(function);
-  check_outputs(step, std::move(groups), result);
+  check_outputs(step, std::move(groups), model != nullptr && !model->empty(), result);
   return result;
 }
 

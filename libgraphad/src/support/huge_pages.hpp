@@ -1,24 +1,21 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstdint>
 #include <span>
 #include <vector>
+
+#include "support/platform.hpp"
 
 namespace graphad {
 
 /// Asks for huge pages under a large array that has not been written yet. That saves most of the
 /// page faults of filling it, and the TLB misses of reading it at random. Only a hint.
 template <class T>
-void prefer_huge_pages([[maybe_unused]] std::span<T> array) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t page = std::size_t(1) << 21;
-  if (array.size_bytes() < 2 * page) return;
+void prefer_huge_pages(std::span<T> array) {
+  if (array.size_bytes() < 2 * huge_page) return;
   auto* bytes = reinterpret_cast<char*>(array.data());
-  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes) % page;
-  madvise(bytes + skipped, (array.size_bytes() - skipped) / page * page, MADV_HUGEPAGE);
-#endif
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes) % huge_page;
+  advise_huge_pages(bytes + skipped, (array.size_bytes() - skipped) / huge_page * huge_page);
 }
 
 /// `size` copies of `value`, on huge pages if there are many.

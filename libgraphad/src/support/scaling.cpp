@@ -92,6 +92,10 @@ void Scaling::save(WritableArrays& model, const std::string& prefix) const {
 Scaling Scaling::load(const Arrays& model, Index columns, const std::string& prefix) {
   const auto mean = model.vector(prefix + ".mean", columns);
   const auto deviation = model.vector(prefix + ".deviation", columns);
+  for (Index j = 0; j < columns; ++j) {
+    if (std::isfinite(mean[j]) && deviation[j] >= 0) continue;
+    throw Error("bad_model", "the model's scaling is damaged; fit again");
+  }
   return {{mean.begin(), mean.end()}, {deviation.begin(), deviation.end()}};
 }
 

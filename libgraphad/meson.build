@@ -6,6 +6,7 @@ numerics_sources = files(
   'src/support/classes.cpp',
   'src/support/column_test.cpp',
   'src/support/column_reasons.cpp',
+  'src/support/digest.cpp',
   'src/support/known_ids.cpp',
   'src/support/parallel.cpp',
   'src/support/platform.cpp',

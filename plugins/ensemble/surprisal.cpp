@@ -2,20 +2,22 @@
 
 #include <cmath>
 
+#include "support/statistics.hpp"
+
 namespace graphad::ensemble {
 namespace {
 
 /// Keeps differences finite.
 double tamed(double value) { return std::isnan(value) ? -1e307 : std::clamp(value, -1e307, 1e307); }
 
-/// Ranks from the top, falling from `length` to 1.
-std::vector<Index> knot_ranks(Index length) {
-  std::vector<Index> ranks;
-  for (Index rank = length; rank > 0;) {
-    ranks.push_back(rank);
-    rank -= std::max<Index>(1, std::min(rank / 48, length / 512));
+/// Returns the knots, which are still to be filled in.
+MatrixView<double> add_levels(WritableArrays& model, const std::string& prefix, Index count,
+                              std::span<const Index> ranks) {
+  const auto level = model.add_vector(prefix + ".level", std::ssize(ranks));
+  for (std::size_t k = 0; k < ranks.size(); ++k) {
+    level[k] = std::log(double(ranks[0]) / double(ranks[k]));
   }
-  return ranks;
+  return model.add_matrix(prefix + ".knots", count, std::ssize(ranks));
 }
 
 }  // namespace
@@ -23,16 +25,12 @@ std::vector<Index> knot_ranks(Index length) {
 void Surprisals::learn(WritableArrays& model, Index count, Index length,
                        const std::function<std::vector<double>(Index)>& series,
                        const Workers& workers, const std::string& prefix) {
-  const auto ranks = knot_ranks(length);
-  const auto level = model.add_vector(prefix + ".level", std::ssize(ranks));
-  for (std::size_t k = 0; k < ranks.size(); ++k) {
-    level[k] = std::log(double(length) / double(ranks[k]));
-  }
-  const auto knots = model.add_matrix(prefix + ".knots", count, std::ssize(ranks));
+  const auto ranks = thinned_ranks(length);
+  const auto knots = add_levels(model, prefix, count, ranks);
   workers.for_each(count, [&](Index j) {
     auto values = series(j);
     for (double& value : values) value = tamed(value);
-    std::ranges::sort(values);
+    sort_rising(values);
     for (Index k = 0; k < knots.columns; ++k) knots(j, k) = values[length - ranks[k]];
   });
 }
@@ -43,6 +41,15 @@ void Surprisals::learn(WritableArrays& model, std::span<const Port> scores,
   for (const auto& value : scores) all.push_back(value.vector("score"));
   const auto copy = [&](Index j) { return std::vector(all[j].begin(), all[j].end()); };
   learn(model, std::ssize(all), scores.front().rows(), copy, workers);
+}
+
+void Surprisals::learn(WritableArrays& model, std::span<const Digest> series,
+                       const std::string& prefix) {
+  const auto ranks = thinned_ranks(series.front().size());
+  const auto knots = add_levels(model, prefix, std::ssize(series), ranks);
+  for (Index j = 0; j < knots.rows; ++j) {
+    for (Index k = 0; k < knots.columns; ++k) knots(j, k) = tamed(series[j].at_rank(ranks[k]));
+  }
 }
 
 Surprisals::Surprisals(const Arrays& model, Index count, const std::string& prefix)

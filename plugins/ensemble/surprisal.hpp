@@ -2,6 +2,7 @@
 
 #include <graphad/plugin.hpp>
 
+#include "support/digest.hpp"
 #include "support/matrix.hpp"
 #include "support/parallel.hpp"
 
@@ -19,12 +20,19 @@ class Surprisals {
                     const std::string& prefix = "surprisal");
   /// The same, with one series for each value of type `scores`.
   static void learn(WritableArrays& model, std::span<const Port> scores, const Workers& workers);
+  /// The same, from series of one length that lie in buckets.
+  static void learn(WritableArrays& model, std::span<const Digest> series,
+                    const std::string& prefix = "surprisal");
 
   /// Refers to the model's arrays. Throws Error unless they are sound and have this many series.
   Surprisals(const Arrays& model, Index count, const std::string& prefix = "surprisal");
 
   /// Finite and never negative; 0 for NaN.
   [[nodiscard]] double operator()(Index series, double value) const;
+  /// Whether the references are not all the same.
+  [[nodiscard]] bool varies(Index series) const {
+    return knots_.columns > 0 && knots_.row(series).front() < knots_.row(series).back();
+  }
 
  private:
   std::span<const double> level_;

@@ -43,11 +43,15 @@ double time_active(Payments out, Payments in) {
 /// One thread's working space for going through accounts.
 class Teller {
  public:
-  Teller(const GraphView& graph, const Ledger& ledger, const Periods& periods, const Sheet& sheet)
-      : graph_(graph), ledger_(ledger), periods_(periods), sheet_(sheet), known_(graph.nodes) {
-    for (Index i = 0; i < graph.nodes; ++i) {
-      known_[i].load = float(std::log(double(ledger.out(i).size() + ledger.in(i).size())));
-    }
+  Teller(const GraphView& graph, const Ledger& ledger, const Busyness& busyness,
+         const Periods& periods, const Sheet& sheet)
+      : graph_(graph),
+        ledger_(ledger),
+        busyness_(busyness),
+        periods_(periods),
+        sheet_(sheet),
+        known_(graph.nodes) {
+    for (Index i = 0; i < graph.nodes; ++i) known_[i].load = busyness.load[i];
   }
 
   /// Returns the ties that this account is to keep.
@@ -87,7 +91,7 @@ class Teller {
 
   struct Known {
     std::int32_t tie = -1;  ///< Its place among the present account's ties.
-    float load = 0;         ///< The logarithm of its number of payments.
+    float load = 0;         ///< Here too, so that both cost one cache miss.
   };
 
   /// Returns the total amount.
@@ -162,14 +166,15 @@ class Teller {
     double mutual = 0;
     double load = 0;
     std::size_t kept = 0;
-    const auto own = std::pair(known_[account].load, account);
+    const auto own = busyness_.of(account);
     for (const auto& tie : ties_) {
       auto& known = known_[tie.partner];
       known.tie = -1;
       load += known.load;
       largest = std::max(largest, tie.amount[0] + tie.amount[1]);
       mutual += double(tie.used[0] && tie.used[1]);
-      const bool busier = std::pair(known.load, Index(tie.partner)) > own;
+      const bool busier = known.load == own.first ? busyness_.order_of(tie.partner) > own.second
+                                                  : known.load > own.first;
       ties_[kept] = tie;
       kept += std::size_t(busier);
     }
@@ -182,6 +187,7 @@ class Teller {
 
   const GraphView& graph_;
   const Ledger& ledger_;
+  Busyness busyness_;
   Periods periods_;
   const Sheet& sheet_;
   std::vector<Known> known_;
@@ -191,12 +197,13 @@ class Teller {
 
 }  // namespace
 
-void measure_activity(const GraphView& graph, const Ledger& ledger, const Periods& periods,
-                      const Sheet& sheet, Ties& ties, const Workers& workers) {
+void measure_activity(const GraphView& graph, const Ledger& ledger, const Busyness& busyness,
+                      const Periods& periods, const Sheet& sheet, Ties& ties,
+                      const Workers& workers) {
   std::vector<std::unique_ptr<Teller>> tellers(workers.threads);
-  workers.for_blocks(graph.nodes, 256, [&](Block block) {
+  workers.for_blocks(ledger.accounts(), 256, [&](Block block) {
     auto& teller = tellers[block.worker];
-    if (!teller) teller = std::make_unique<Teller>(graph, ledger, periods, sheet);
+    if (!teller) teller = std::make_unique<Teller>(graph, ledger, busyness, periods, sheet);
     for (Index account = block.begin; account < block.end; ++account) {
       if (account + 1 < block.end) teller->expect(account + 1);
       ties.keep(account, teller->measure(account));

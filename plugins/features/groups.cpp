@@ -8,29 +8,10 @@
 namespace graphad::features {
 namespace {
 
-/// What an account gains from some of its triangles.
-struct Corner {
-  std::int32_t account = 0;
-  float log_degree = 0;
-  std::uint32_t triangles = 0;
-  std::uint32_t circles = 0;
-  double opposite_amount = 0;
-  float rarity = 0;
-  float surprise = 0;
-
-  void add(int new_circles, const std::array<double, 2>& opposite, float pair_rarity) {
-    rarity += pair_rarity - log_degree;
-    surprise += std::max(pair_rarity - log_degree, 0.0F);
-    ++triangles;
-    circles += new_circles;
-    opposite_amount += opposite[0] + opposite[1];
-  }
-};
-
 /// What chance needs to know.
 struct Degrees {
   std::vector<float> logarithm;
-  float log_chances = 0;  ///< log(2 x the sum of all degrees).
+  double sum = 0;
 };
 
 /// One thread's accounts, dealt in short runs because the busy ones tend to come first.
@@ -43,15 +24,14 @@ struct Portion {
 
 Degrees degrees_of(const Sheet& sheet, const Workers& workers) {
   Degrees degrees{std::vector<float>(sheet.cells.rows)};
-  const double ends = workers.sum(sheet.cells.rows, 8192, [&](Block block) {
+  degrees.sum = workers.sum(sheet.cells.rows, 8192, [&](Block block) {
     double sum = 0;
     for (Index account = block.begin; account < block.end; ++account) {
       sum += sheet.get(account, partners);
-      degrees.logarithm[account] = std::log(float(sheet.get(account, partners)));
+      degrees.logarithm[account] = log_degree_of(sheet, account);
     }
     return sum;
   });
-  degrees.log_chances = float(std::log(2 * ends));
   return degrees;
 }
 
@@ -64,18 +44,13 @@ void add_corners(Ties& ties, std::int32_t account, std::span<const Triangle> fou
   for (const auto partner : std::span(ties.partners() + begin, end - begin)) {
     corners.push_back({partner, degrees.logarithm[partner]});
   }
-  auto& a = corners[first];
+  const auto side = [&](std::uint32_t tie) {
+    return TriangleSide{ties.mark_in_triangle(tie), ties.amount(tie)};
+  };
+  const float log_chances = log_chances_of(degrees.sum);
   for (const auto& [ab, bc, ac] : found) {
-    auto& b = corners[first + 1 + (ab - begin)];
-    auto& c = corners[first + 1 + (ac - begin)];
-    const int along = ties.mark_in_triangle(ab) & ties.mark_in_triangle(bc);
-    const int back = ties.mark_in_triangle(ac);
-    const int circles = int((along & Ties::pays) != 0 && (back & Ties::is_paid) != 0) +
-                        int((along & Ties::is_paid) != 0 && (back & Ties::pays) != 0);
-    const float rarity = degrees.log_chances - a.log_degree - b.log_degree - c.log_degree;
-    a.add(circles, ties.amount(bc), rarity);
-    b.add(circles, ties.amount(ac), rarity);
-    c.add(circles, ties.amount(ab), rarity);
+    add_triangle(corners[first], corners[first + 1 + (ab - begin)],
+                 corners[first + 1 + (ac - begin)], {side(ab), side(bc), side(ac)}, log_chances);
   }
   const auto unused = [](const Corner& corner) { return corner.triangles == 0; };
   corners.erase(std::remove_if(corners.begin() + first, corners.end(), unused), corners.end());
@@ -98,27 +73,10 @@ std::vector<std::vector<Corner>> find_corners(Ties& ties, const Degrees& degrees
   return corners;
 }
 
-void credit_corners(std::span<const Corner> corners, const Portion& owned, const Sheet& sheet,
-                    std::span<double> rarity) {
-  for (const auto& corner : corners) {
-    if (!owned.has(corner.account)) continue;
-    sheet.add(corner.account, triangles, double(corner.triangles));
-    sheet.add(corner.account, directed_triangles, double(corner.circles));
-    sheet.add(corner.account, egonet_amount, corner.opposite_amount);
-    sheet.surprise(corner.account, clique) += corner.surprise;
-    rarity[corner.account] += corner.rarity;
-  }
-}
-
 void credit_knit_ties(const Ties& ties, const Portion& owned, const Sheet& sheet) {
   const auto add = [&](Index account, std::uint32_t tie, int turned) {
-    if (!owned.has(account)) return;
-    if ((ties.marks(tie) & Ties::in_triangle) != 0) sheet.add(account, knit_partners, 1);
-    for (const int side : {0, 1}) {
-      if ((ties.marks(tie) & (Ties::pays << side)) == 0) continue;
-      sheet.add(account, knit_receivers + (side ^ turned), 1);
-      sheet.add(account, knit_total_out + (side ^ turned), ties.amount(tie)[side]);
-    }
+    if (owned.has(account))
+      credit_knit_tie(sheet, account, ties.marks(tie), ties.amount(tie), turned);
   };
   for (Index account = 0; account < ties.accounts(); ++account) {
     for (auto [tie, end] = ties.of(account); tie < end; ++tie) {
@@ -126,6 +84,26 @@ void credit_knit_ties(const Ties& ties, const Portion& owned, const Sheet& sheet
       add(account, tie, 0);
       add(ties.partners()[tie], tie, 1);
     }
+  }
+}
+
+}  // namespace
+
+void credit_corner(const Sheet& sheet, const Corner& corner, std::span<double> rarity) {
+  sheet.add(corner.account, triangles, double(corner.triangles));
+  sheet.add(corner.account, directed_triangles, double(corner.circles));
+  sheet.add(corner.account, egonet_amount, corner.opposite_amount);
+  sheet.surprise(corner.account, clique) += corner.surprise;
+  rarity[corner.account] += corner.rarity;
+}
+
+void credit_knit_tie(const Sheet& sheet, Index account, int marks,
+                     const std::array<double, 2>& amount, int turned) {
+  if ((marks & Ties::in_triangle) != 0) sheet.add(account, knit_partners, 1);
+  for (const int side : {0, 1}) {
+    if ((marks & (Ties::pays << side)) == 0) continue;
+    sheet.add(account, knit_receivers + (side ^ turned), 1);
+    sheet.add(account, knit_total_out + (side ^ turned), amount[side]);
   }
 }
 
@@ -142,8 +120,6 @@ void derive_ratios(const Sheet& sheet, Index account, double rarity) {
   }
 }
 
-}  // namespace
-
 void measure_groups(Ties& ties, const Sheet& sheet, const Workers& workers) {
   const auto corners = find_corners(ties, degrees_of(sheet, workers), workers);
 
@@ -152,7 +128,11 @@ void measure_groups(Ties& ties, const Sheet& sheet, const Workers& workers) {
   const Index portions = std::bit_floor(unsigned(std::clamp(workers.threads, 1, 8)));
   workers.for_each(portions, [&](Index portion) {
     const Portion owned{portion, portions};
-    for (const auto& some : corners) credit_corners(some, owned, sheet, rarity);
+    for (const auto& some : corners) {
+      for (const auto& corner : some) {
+        if (owned.has(corner.account)) credit_corner(sheet, corner, rarity);
+      }
+    }
     credit_knit_ties(ties, owned, sheet);
   });
 

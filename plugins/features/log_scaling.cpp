@@ -9,6 +9,13 @@ namespace {
 
 constexpr Index scaling_block = 2048;
 
+double logarithm_of(double figure, double unit) {
+  return figure > 0 ? std::log(1 + std::min(figure / unit, 1e300)) : 0;
+}
+
+/// Less than this is rounding, which z-scores would blow up into differences.
+double deviation_of(double variance) { return variance > 1e-20 ? std::sqrt(variance) : 0; }
+
 /// From a bounded sample of each block, so that a figure which few accounts have is still seen.
 std::vector<double> positive_medians(ConstMatrix raw, const Workers& workers) {
   const Index blocks = block_count(raw.rows, scaling_block);
@@ -57,14 +64,31 @@ Scaling moments_of(ConstMatrix logs, const Workers& workers) {
       square += squares(b, j) / double(logs.rows);
     }
     scaling.mean[j] = logs(0, j) + mean;
-    // Less than this is rounding, which z-scores would blow up into differences.
-    const double variance = square - mean * mean;
-    scaling.deviation[j] = variance > 1e-20 ? std::sqrt(variance) : 0;
+    scaling.deviation[j] = deviation_of(square - mean * mean);
   }
   return scaling;
 }
 
 }  // namespace
+
+void learn_logarithms(std::span<const Digest> positive, Index rows, WritableArrays& model) {
+  std::vector<double> units;
+  Scaling scaling;
+  for (const auto& column : positive) {
+    const double unit = units.emplace_back(column.size() == 0 ? 1 : column.quantile(0.5));
+    const auto mean_of = [&](const auto& term) {
+      double sum = double(rows - column.size()) * term(0.0);
+      for (const auto [value, count] : column.entries())
+        sum += count * term(logarithm_of(value, unit));
+      return sum / double(rows);
+    };
+    const double mean = scaling.mean.emplace_back(mean_of([](double x) { return x; }));
+    scaling.deviation.push_back(
+        deviation_of(mean_of([&](double x) { return (x - mean) * (x - mean); })));
+  }
+  model.put_vector("unit", units);
+  scaling.save(model);
+}
 
 void scale_logarithms(ConstMatrix raw, MatrixView<double> scaled, WritableArrays& model,
                       bool learning, const Workers& workers) {
@@ -76,7 +100,7 @@ void scale_logarithms(ConstMatrix raw, MatrixView<double> scaled, WritableArrays
   workers.for_blocks(raw.rows, scaling_block, [&](Block block) {
     for (Index i = block.begin; i < block.end; ++i) {
       for (Index j = 0; j < raw.columns; ++j) {
-        scaled(i, j) = raw(i, j) > 0 ? std::log(1 + std::min(raw(i, j) / unit[j], 1e300)) : 0;
+        scaled(i, j) = logarithm_of(raw(i, j), unit[j]);
       }
     }
   });

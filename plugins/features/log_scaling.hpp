@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/digest.hpp"
 #include "support/parallel.hpp"
 #include "support/scaling.hpp"
 
@@ -10,5 +11,8 @@ namespace graphad::features {
 /// With `learning`, first fits the units and the z-scores and puts them in the model.
 void scale_logarithms(ConstMatrix raw, MatrixView<double> scaled, WritableArrays& model,
                       bool learning, const Workers& workers);
+
+/// Fits the same to a table that lies in buckets, from each column's positive values.
+void learn_logarithms(std::span<const Digest> positive, Index rows, WritableArrays& model);
 
 }  // namespace graphad::features

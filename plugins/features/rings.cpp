@@ -3,84 +3,17 @@
 #include <cmath>
 #include <numeric>
 
+#include "plugins/features/onward.hpp"
 #include "support/huge_pages.hpp"
 
 namespace graphad::features {
 namespace {
 
-constexpr std::size_t fewest_hops = 3;
-constexpr std::size_t most_hops = 12;
-constexpr std::size_t most_candidates = 16;
-constexpr int most_steps = 48;
-constexpr Index ahead = 16;  // How early memory is asked for.
-constexpr double tolerance = 0.2;
-constexpr std::uint32_t no_edge = -1;
-
-/// The payments that may have passed a receipt on, the likelier first.
-using Onward = std::array<std::uint32_t, 2>;
-
-bool alike(double a, double b) { return std::abs(a - b) <= tolerance * std::max(a, b); }
-
-/// `later` are the account's payments from the receipt's time on.
-Onward onward_of(const Payment& receipt, Payments later, double window) {
-  Onward onward{no_edge, no_edge};
-  const auto in_time = [&](std::size_t k) {
-    return k < later.size() && later[k].time - receipt.time <= window;
-  };
-  if (!in_time(onward.size())) {
-    // With so little choice, any amount will do: it may have changed currency.
-    for (std::size_t k = 0; in_time(k); ++k) onward[k] = later[k].edge;
-    return onward;
-  }
-  // The more payments came between, the likelier a match by chance, so the closer it must be.
-  std::array<double, 2> doubt{};
-  for (std::size_t k = 0; k < most_candidates && in_time(k); ++k) {
-    const double size = std::max(later[k].amount, receipt.amount);
-    const double gap =
-        std::abs(later[k].amount - receipt.amount) * std::max(1.0, double(k + 1) / 4);
-    if (gap > tolerance * size) continue;
-    const double new_doubt = size > 0 ? gap / size : 0;
-    if (onward[0] == no_edge || new_doubt < doubt[0]) {
-      onward = {later[k].edge, onward[0]};
-      doubt = {new_doubt, doubt[0]};
-    } else if (onward[1] == no_edge || new_doubt < doubt[1]) {
-      onward[1] = later[k].edge;
-      doubt[1] = new_doubt;
-    }
-  }
-  return onward;
-}
-
-/// A payment with all that a walk needs of it, in one cache line.
-struct Hop {
-  Onward onward;
-  std::int32_t target;
-  float time;  ///< In windows from the first edge; only prunes, so it may be rough.
-
-  [[nodiscard]] float deadline() const { return time + 1.01F + 1e-6F * std::abs(time); }
-};
-
-void link_receipts(const Ledger& ledger, double origin, double window, std::span<Hop> hops,
-                   const Workers& workers) {
-  const double per_window = window > 0 ? 1 / window : 0;
-  workers.for_blocks(ledger.accounts(), 256, [&](Block block) {
-    const auto* last = std::to_address(ledger.in(block.end - 1).end());
-    for (Index account = block.begin; account < block.end; ++account) {
-      auto later = ledger.out(account);
-      for (const auto& receipt : ledger.in(account)) {
-        if (last - &receipt > ahead) __builtin_prefetch(&hops[(&receipt)[ahead].edge], 1);
-        while (!later.empty() && later.front().time < receipt.time) later = later.subspan(1);
-        hops[receipt.edge] = {onward_of(receipt, later, window), std::int32_t(account),
-                              float((receipt.time - origin) * per_window)};
-      }
-    }
-  });
-}
-
 /// The edges of the block from which a walk might come home, in order. Nearly all walks die out,
 /// and following them all in step lets their reads of memory overlap.
 std::vector<std::uint32_t> promising_edges(const GraphView& graph, std::span<const Hop> hops,
                                            Block block) {
+  constexpr Index ahead = 32;  // How early memory is asked for.
   struct Scout {
     std::uint32_t start;
     std::uint32_t edge;
@@ -95,7 +28,7 @@ std::vector<std::uint32_t> promising_edges(const GraphView& graph, std::span<con
     next.resize(2 * scouts.size());
     std::size_t count = 0;
     for (Index k = 0; k < std::ssize(scouts); ++k) {
-      if (k + 2 * ahead < std::ssize(scouts)) __builtin_prefetch(&hops[scouts[k + 2 * ahead].edge]);
+      if (k + ahead < std::ssize(scouts)) __builtin_prefetch(&hops[scouts[k + ahead].edge]);
       const auto [start, edge] = scouts[k];
       const auto& hop = hops[edge];
       auto& taken = steps[start - block.begin];
@@ -149,11 +82,8 @@ class Walk {
   }
 
   [[nodiscard]] bool closes(std::size_t length) const {
-    const double start = graph_.time[path_[0]];
-    const double end = graph_.time[path_[length - 1]];
-    // A ring made in one instant could start anywhere: count it from its first edge alone.
-    return length >= fewest_hops && end - start <= window_ &&
-           (end > start || std::ranges::min(std::span(path_).first(length)) == path_[0]);
+    return is_ring(length, graph_.time[path_[0]], graph_.time[path_[length - 1]], window_,
+                   std::ranges::min(std::span(path_).first(length)) == path_[0]);
   }
 
   const GraphView& graph_;
@@ -166,55 +96,36 @@ class Walk {
   int steps_ = 0;
 };
 
-/// Each payment out of an account starts a walk, which comes home as often as payments go there.
-/// A ring is no more surprising than it is for its busiest account.
-double surprise_of(const GraphView& graph, const Ledger& ledger,
-                   std::span<const std::uint32_t> edges) {
-  double chances = 1;
-  for (const auto edge : edges) {
-    const auto account = graph.source[edge];
-    chances = std::max(chances, double(ledger.out(account).size() * ledger.in(account).size()));
-  }
-  return std::max(0.0, std::log(double(ledger.payments()) / (chances * most_steps)));
-}
-
-void add_passages(const GraphView& graph, std::span<const std::uint32_t> ring, double surprise,
+void add_passages(const GraphView& graph, const Ledger& ledger, std::span<const std::uint32_t> ring,
                   std::vector<Passage>& passages) {
-  const auto amount_at = [&](std::size_t hop) { return std::abs(graph.weight_of(ring[hop])); };
-  double smallest = amount_at(0);
-  bool matched = true;
-  for (std::size_t hop = 1; hop < ring.size(); ++hop) {
-    smallest = std::min(smallest, amount_at(hop));
-    matched = matched && alike(amount_at(hop - 1), amount_at(hop));
+  RingFigures figures;
+  for (const auto edge : ring) {
+    figures.add(std::abs(graph.weight_of(edge)), chances_of(ledger, graph.source[edge]));
   }
+  const double surprise = figures.surprise(double(ledger.payments()));
   for (std::uint8_t hop = 0; const auto edge : ring) {
-    passages.push_back({graph.source[edge], edge, hop++, matched, smallest, surprise});
+    passages.push_back(
+        {graph.source[edge], edge, hop++, figures.matched, figures.smallest, surprise});
   }
 }
 
 }  // namespace
 
-void Rings::record(const Sheet& sheet) const {
-  for (const auto& passage : passages) {
-    const auto count = [&](Figure number, Figure largest) {
-      sheet.add(passage.account, number, 1);
-      sheet.set(passage.account, largest,
-                std::max(sheet.get(passage.account, largest), passage.amount));
-    };
-    count(rings, ring_amount);
-    if (passage.matched) count(matched_rings, matched_ring_amount);
-    sheet.surprise(passage.account, round_trip) += passage.surprise;
-  }
+void Passage::record(const Sheet& sheet) const {
+  const auto count = [&](Figure number, Figure largest) {
+    sheet.add(account, number, 1);
+    sheet.set(account, largest, std::max(sheet.get(account, largest), amount));
+  };
+  count(rings, ring_amount);
+  if (matched) count(matched_rings, matched_ring_amount);
+  sheet.surprise(account, round_trip) += surprise;
 }
 
 void Rings::keep_best(WritableArrays& value, Index accounts) const {
   std::vector<const Passage*> best(accounts);
   for (const auto& passage : passages) {
     auto& kept = best[passage.account];
-    if (kept == nullptr ||
-        std::pair(passage.matched, passage.amount) > std::pair(kept->matched, kept->amount)) {
-      kept = &passage;
-    }
+    if (kept == nullptr || passage.tells_more_than(*kept)) kept = &passage;
   }
   const auto ring_of = value.add_vector<std::int32_t>("ring.of", accounts);
   std::ranges::fill(ring_of, -1);
@@ -241,7 +152,7 @@ Rings find_rings(const GraphView& graph, const Ledger& ledger, double window,
   const auto storage = std::make_unique_for_overwrite<Hop[]>(graph.edges());
   const std::span hops(storage.get(), graph.edges());
   prefer_huge_pages(hops);
-  link_receipts(ledger, graph.time[0], window, hops, workers);
+  link_receipts(ledger, {graph.time[0], window}, hops, workers);
 
   constexpr Index block_size = 4096;
   std::vector<std::vector<Passage>> found(block_count(graph.edges(), block_size));
@@ -250,8 +161,7 @@ Rings find_rings(const GraphView& graph, const Ledger& ledger, double window,
     double cut = 0;
     for (const auto edge : promising_edges(graph, hops, block)) {
       const auto ring = walk.ring_from(edge);
-      if (!ring.empty())
-        add_passages(graph, ring, surprise_of(graph, ledger, ring), found[block.index]);
+      if (!ring.empty()) add_passages(graph, ledger, ring, found[block.index]);
       cut += double(walk.cut_short());
     }
     return cut;

@@ -14,15 +14,20 @@ struct Passage {
   bool matched;        ///< Each amount on the ring is within 20% of the one before.
   double amount;       ///< The smallest on the ring.
   double surprise;
+
+  void record(const Sheet& sheet) const;
+  /// A ring of nearly equal amounts does, and then the larger.
+  [[nodiscard]] bool tells_more_than(const Passage& other) const {
+    return std::pair(matched, amount) > std::pair(other.matched, other.amount);
+  }
 };
 
 struct Rings {
   std::vector<Passage> passages;
   Index cut_short = 0;  ///< Walks that reached their limit.
 
-  void record(const Sheet& sheet) const;
-  /// For reasons, keeps each account's most telling ring: one of nearly equal amounts, and then the
-  /// largest. `ring.of` has its position or -1, and `ring.start` where it begins in `ring.edge`.
+  /// For reasons, keeps each account's most telling ring. `ring.of` has its position or -1, and
+  /// `ring.start` where it begins in `ring.edge`.
   void keep_best(WritableArrays& value, Index accounts) const;
 };
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "graph/known_cases.hpp"
+#include "graph/round.hpp"
 #include "plugins/harmonic/edge_weights.hpp"
 #include "plugins/harmonic/evidence.hpp"
 #include "plugins/harmonic/steps.hpp"
@@ -157,6 +158,7 @@ void run_regularized_harmonic(const Call& call) {
 }
 
 void run_soft_harmonic(const Call& call) {
+  if (Round::is_on(call)) return run_soft_harmonic_round(call);
   spread_labels(call, call.number("label_weight"), call.number("gamma"), call.flag("for_learner"));
 }
 

@@ -4,6 +4,7 @@ sources = files(
   'embedding.cpp',
   'evidence.cpp',
   'harmonic.cpp',
+  'harmonic_rounds.cpp',
   'k_centres.cpp',
   'knn_graph.cpp',
   'laplacian.cpp',

@@ -9,6 +9,10 @@ using features::excess_surprise;
 void AccountMeter::measure(std::int32_t account, const Ledger& ledger, std::span<double> figure,
                            std::span<std::int32_t> witness, std::vector<RelayMessage>& messages) {
   auto& [out, in] = sides_;
+  if (account + 1 < ledger.accounts()) {
+    Statement::expect(ledger.out(account + 1), background_);
+    Statement::expect(ledger.in(account + 1), background_);
+  }
   out.read(ledger.out(account), background_);
   in.read(ledger.in(account), background_);
   if (out.lines.empty() && in.lines.empty()) return;
@@ -88,12 +92,16 @@ void AccountMeter::measure_limits(const Statement& side, std::span<double> figur
                                   std::span<std::int32_t> witness) {
   constexpr double least_chance = 0.1;  // About 15% of the range from one limit to the next.
   large_.clear();
+  // Looking a payment up costs a cache miss.
+  const bool is_face_value =
+      background_.payments.count.empty() && background_.amounts.rate.size() < 2;
   for (const auto& line : side.lines) {
     if (line.amount < background_.amounts.large ||
         line.amount < background_.amounts.large * count_of(background_.payments, line.edge)) {
       continue;
     }
-    large_.emplace_back(face_value(background_.payments, line.edge), line.edge);
+    large_.emplace_back(is_face_value ? line.amount : face_value(background_.payments, line.edge),
+                        line.edge);
   }
   if (large_.size() < 2) return;
   // Rent repeats exactly, and counts once.
@@ -101,6 +109,8 @@ void AccountMeter::measure_limits(const Statement& side, std::span<double> figur
   const auto same = std::ranges::unique(large_, {}, [](const auto& one) { return one.first; });
   large_.erase(same.begin(), same.end());
   for (std::size_t first = 0, end = 1; first < large_.size(); first = end++) {
+    // Only amounts within 15% of each other can share a limit, and this spares most logarithms.
+    if (end == large_.size() || large_[first].first < 0.84 * large_[end].first) continue;
     const double limit = limit_above(large_[first].first);
     while (end < large_.size() && large_[end].first < limit) ++end;
     if (end - first < 2) continue;
@@ -133,7 +143,11 @@ double AccountMeter::short_life_of() const {
 double AccountMeter::fan_of(const Statement& side, double batch_gap) {
   constexpr double usual_peak = 0.2;  // Of an ordinary account's payments, in its busiest burst.
   const auto& lines = side.lines;
-  if (lines.size() < 3) return 0;
+  // Fewer than three payments in a burst are never a surprise, and most accounts have no more.
+  std::size_t third = 2;
+  while (third < lines.size() && lines[third].time - lines[third - 2].time > background_.burst)
+    ++third;
+  if (third >= lines.size()) return 0;
   weights_.clear();
   for (std::size_t first = 0, end = 1; first < lines.size(); first = end++) {
     while (background_.has_time_of_day && end < lines.size() &&

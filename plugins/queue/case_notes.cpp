@@ -188,12 +188,12 @@ class CaseNotes {
   std::vector<Telling> tellings_;
 };
 
-std::vector<std::int32_t> highest_rows(std::span<const double> score, Index most) {
+std::vector<std::int32_t> highest_rows(std::span<const double> score, Index most, Index all_rows) {
   constexpr Index fewest = 100;
   std::vector<std::int32_t> rows(score.size());
   std::iota(rows.begin(), rows.end(), 0);
   std::erase_if(rows, [&](auto row) { return std::isnan(score[row]); });
-  const auto count = std::min({most, std::ssize(rows), std::max(std::ssize(rows) / 10, fewest)});
+  const auto count = std::min({most, std::ssize(rows), std::max(all_rows / 10, fewest)});
   std::ranges::partial_sort(rows, rows.begin() + count, {},
                             [&](auto row) { return std::pair(-score[row], row); });
   rows.resize(count);
@@ -269,7 +269,9 @@ void run_case_notes(const Call& call) {
   }
   // Without a direction nobody sends or receives.
   const Index most = call.input("graph").graph().directed ? call.integer("rows") : 0;
-  const auto accounts = highest_rows(input.vector("score"), most);
+  const auto whole = call.input("graph").optional<Index>("whole.accounts");
+  const auto accounts =
+      highest_rows(input.vector("score"), most, whole.empty() ? input.rows() : whole[0]);
   const CaseNotes writer(call);
   auto notes = writer.of(accounts, workers_of(call));
   write_notes(input, output, accounts, notes);

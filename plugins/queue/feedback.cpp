@@ -190,7 +190,8 @@ void run_feedback(const Call& call) {
 
   std::vector<std::int32_t> order;
   if (call.learning()) {
-    order = by_activity(call.input("views").matrix("raw", queue.rows(), view_count));
+    order =
+        by_activity(call.input("views").matrix("raw", queue.rows(), view_count), workers_of(call));
   }
   Regressors regressors(call, positive, evenly_spaced(order, 4096));
   std::vector<double> held_out(queue.rows(), NAN);

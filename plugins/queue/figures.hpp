@@ -113,9 +113,9 @@ struct MoneyView {
     return {value.matrix("figures", value.rows(), figure_count),
             value.matrix<std::int32_t>("witness", value.rows(), witness_count),
             value.vector("obscurity", value.rows()),
-            value.scalar("unit"),
-            value.scalar("spread"),
-            value.scalar("burst")};
+            value.scalar("whole.unit"),
+            value.scalar("whole.spread"),
+            value.scalar("whole.burst")};
   }
 };
 

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "plugins/queue/figures.hpp"
-#include "plugins/queue/steps.hpp"
 #include "plugins/queue/traffic.hpp"
 
 namespace graphad::queue {
@@ -31,7 +30,9 @@ Holdings::Lists::Lists(std::span<const std::int32_t> from, std::span<const std::
 
 Holdings::Holdings(const LinksView& links, Index accounts)
     : links_(links),
-      keys_(links.account, links.key, accounts),
+      keys_(links.account, links.key,
+            links.account.empty() ? accounts
+                                  : std::max<Index>(accounts, std::ranges::max(links.account) + 1)),
       holders_(links.key, links.account, links.keys.size()) {}
 
 std::vector<Holdings> holdings_of(const Call& call) {
@@ -66,38 +67,6 @@ void measure_keys(std::span<const Holdings> kinds, std::span<const std::int32_t>
       own[many_keys] = std::max(own[many_keys], (double(keys.size()) - 1) / activity);
     }
   }
-}
-
-void run_key_graph(const Call& call) {
-  const Index accounts = call.input("graph").rows();
-  auto kinds = holdings_of(call);
-  std::vector<std::int32_t> owned, owner;
-  if (call.has("owners")) {
-    const auto owners = OwnersView::of(call.input("owners"), accounts);
-    for (std::int32_t account = 0; account < accounts; ++account) {
-      if (owners.owner[account] < 0) continue;
-      owned.push_back(account);
-      owner.push_back(owners.owner[account]);
-    }
-    kinds.emplace_back(LinksView{.account = owned, .key = owner, .keys = owners.owners}, accounts);
-  }
-  std::vector<std::int32_t> source, target, sharers;
-  for (std::int32_t account = 0; account < accounts; ++account) {
-    sharers.clear();
-    for (const auto& kind : kinds) {
-      for (const auto key : kind.keys_of(account)) {
-        std::ranges::copy_if(kind.sharers_of(key), std::back_inserter(sharers),
-                             [&](auto other) { return other > account; });
-      }
-    }
-    std::ranges::sort(sharers);
-    std::ranges::unique_copy(sharers, std::back_inserter(target));
-    source.resize(target.size(), account);
-  }
-  auto output = call.output("graph");
-  output.put_vector("source", source);
-  output.put_vector("target", target);
-  call.note("edges", double(source.size()));
 }
 
 }  // namespace graphad::queue

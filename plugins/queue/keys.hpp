@@ -10,9 +10,7 @@ namespace graphad::queue {
 /// The links of one kind, each pair of account and key once.
 class Holdings {
  public:
-  /// A key with more holders is public, like a branch's terminal, and links nobody.
-  static constexpr Index most_holders = 50;
-
+  /// In a bucket, some holders come after the `accounts`.
   Holdings(const LinksView& links, Index accounts);
 
   [[nodiscard]] const LinksView& links() const { return links_; }
@@ -22,7 +20,7 @@ class Holdings {
   /// In rising order; none for a public key.
   [[nodiscard]] std::span<const std::int32_t> sharers_of(Index key) const {
     const auto holders = holders_.of(key);
-    return std::ssize(holders) > most_holders ? holders.first(0) : holders;
+    return std::ssize(holders) > most_key_holders ? holders.first(0) : holders;
   }
 
  private:

@@ -1,7 +1,9 @@
 sources = files(
   'account.cpp',
+  'bookkeeper.cpp',
   'case_notes.cpp',
   'feedback.cpp',
+  'key_graph.cpp',
   'keys.cpp',
   'module.cpp',
   'money_features.cpp',
@@ -9,6 +11,7 @@ sources = files(
   'narrator_words.cpp',
   'peers.cpp',
   'profile.cpp',
+  'ranker.cpp',
   'regression.cpp',
   'relays.cpp',
   'review_queue.cpp',

@@ -30,12 +30,17 @@ struct Records {
   /// One pass over the payments.
   [[nodiscard]] std::vector<History> histories(std::span<const std::int32_t> accounts) const;
 
+  [[nodiscard]] double typical(Index account, int figure) const {
+    return of_anchors(anchor[account], figure);
+  }
+
   GraphView graph;
   PaymentsView payments;
   TextView ids;
   MoneyView money;
   Amounts amounts;
-  ConstMatrix typical;
+  std::span<const std::int32_t> anchor;  ///< Of each account's peers.
+  ConstMatrix of_anchors;
   std::span<const std::int32_t> owner;
   std::vector<Holdings> kinds;
   std::span<const double> opened;

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "graph/payment_sample.hpp"
 #include "plugins/queue/narrator.hpp"
 #include "plugins/queue/profile.hpp"
 #include "support/statistics.hpp"
@@ -16,21 +17,25 @@ Records::Records(const Call& call)
       payments(PaymentsView::of(call.input("graph"), graph.nodes)),
       ids(call.input("graph").ids()),
       money(MoneyView::of(call.input("money"))),
-      typical(call.input("views").matrix("typical", graph.nodes, view_count)),
+      anchor(call.input("peers").vector<std::int32_t>("anchor", graph.nodes)),
+      of_anchors(call.input("peers").matrix("whole.typical")),
       owner(owners_of(call)),
       kinds(holdings_of(call)),
       opened(opening_dates(call)) {
-  const auto rates = call.input("money").vector("rates", payments.currencies.size());
+  const auto rates = call.input("money").vector("whole.rates", payments.currencies.size());
   amounts.rate.assign(rates.begin(), rates.end());
   for (const auto& column : payments.columns) {
     category_shares.push_back(queue::category_shares(column));
   }
   if (call.has("table")) {
     table = call.input("table").features();
-    typical_row = typical_values(table.raw);
+    const auto whole = call.input("table").optional("whole.typical");
+    typical_row =
+        whole.empty() ? typical_values(table.raw) : std::vector(whole.begin(), whole.end());
   }
   if (payments.time.empty()) return;
-  const auto period = std::ranges::minmax(times_in_bulk(payments.time, payments.dated));
+  const auto period = std::ranges::minmax(
+      times_in_bulk(PaymentSample(call.input("graph")).payments.time, payments.dated));
   first_time = period.min;
   last_time = period.max;
 }

@@ -1,8 +1,11 @@
 #include "plugins/queue/peers.hpp"
 
+#include <bit>
+
 #include "graph/knn.hpp"
 #include "plugins/queue/profile.hpp"
 #include "support/ordering.hpp"
+#include "support/random.hpp"
 #include "support/scaling.hpp"
 #include "support/statistics.hpp"
 
@@ -99,6 +102,25 @@ void learn_anchors(WritableArrays& model, ConstMatrix points, ConstMatrix figure
   });
 }
 
+/// Points are mostly small counts, so many accounts share one, and one search serves them all.
+std::vector<std::int32_t> nearest_anchors(ConstMatrix points, ConstMatrix anchors,
+                                          const Workers& workers) {
+  std::vector<std::int32_t> last_seen(1 << 18, -1), distinct, place(points.rows);
+  for (std::int32_t i = 0; i < points.rows; ++i) {
+    std::uint64_t hash = 0;
+    for (const double x : points.row(i)) hash = Random::mix(hash ^ std::bit_cast<std::uint64_t>(x));
+    auto& seen = last_seen[hash % last_seen.size()];
+    if (seen < 0 || !std::ranges::equal(points.row(distinct[seen]), points.row(i))) {
+      seen = std::int32_t(distinct.size());
+      distinct.push_back(i);
+    }
+    place[i] = seen;
+  }
+  const auto nearest = nearest_among(take_rows(points, distinct), anchors, 1, workers).index;
+  for (auto& own : place) own = nearest[own];
+  return place;
+}
+
 }  // namespace
 
 std::vector<std::int32_t> evenly_spaced(std::span<const std::int32_t> rows, Index most) {
@@ -109,8 +131,8 @@ std::vector<std::int32_t> evenly_spaced(std::span<const std::int32_t> rows, Inde
   return picked;
 }
 
-std::vector<std::int32_t> by_activity(ConstMatrix figure) {
-  return order_by_keys(figure.rows, [&](Index account) {
+std::vector<std::int32_t> by_activity(ConstMatrix figure, const Workers& workers) {
+  return order_by_keys(figure.rows, workers, [&](Index account) {
     const auto own = figure.row(account);
     return SortKeys{own[payments_out], own[payments_in], own[payees] + own[payers],
                     own[one_off],      own[short_life],  own[new_account]};
@@ -123,7 +145,7 @@ Peers::Peers(const Call& call, ConstMatrix figure, ConstMatrix shape) {
   auto model = call.model();
   std::vector<std::int32_t> sample;
   if (call.learning()) {
-    sample = evenly_spaced(by_activity(figure), peer_sample);
+    sample = evenly_spaced(by_activity(figure, workers), peer_sample);
     learn_space(model, figure, table, sample);
   }
   const auto points = place_accounts(model, figure, table, workers);
@@ -136,7 +158,7 @@ Peers::Peers(const Call& call, ConstMatrix figure, ConstMatrix shape) {
       !std::ranges::all_of(typical_.flat(), [](double x) { return std::isfinite(x); })) {
     throw Error("bad_model", "the model's peers are damaged; fit it again");
   }
-  anchor_ = nearest_among(points, anchors, 1, workers).index;
+  anchor_ = nearest_anchors(points, anchors, workers);
 }
 
 }  // namespace graphad::queue

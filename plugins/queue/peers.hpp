@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plugins/queue/figures.hpp"
+#include "support/parallel.hpp"
 
 namespace graphad::queue {
 
@@ -23,6 +24,7 @@ class Peers {
   }
   [[nodiscard]] ConstMatrix of_anchors() const { return typical_; }
   [[nodiscard]] Index anchor(Index account) const { return anchor_[account]; }
+  [[nodiscard]] std::span<const std::int32_t> anchors() const { return anchor_; }
 
  private:
   ConstMatrix typical_;
@@ -30,7 +32,7 @@ class Peers {
 };
 
 /// The accounts from the least busy to the most, whatever their ids and order in the file.
-[[nodiscard]] std::vector<std::int32_t> by_activity(ConstMatrix figure);
+[[nodiscard]] std::vector<std::int32_t> by_activity(ConstMatrix figure, const Workers& workers);
 
 /// At most `most` of the rows, at equal steps.
 [[nodiscard]] std::vector<std::int32_t> evenly_spaced(std::span<const std::int32_t> rows,

@@ -37,38 +37,43 @@ std::span<const double> opening_dates(const Call& call) {
   return {};
 }
 
-void measure_newness(std::span<const double> opened, const PaymentsView& payments,
-                     MatrixView<double> figure) {
-  constexpr double year = 365 * 86400;
-  double now = -HUGE_VAL;
-  const auto bulk = payments.dated ? bulk_of_times(payments.time, true) : TimeBulk{};
-  for (const double time : payments.dated && !opened.empty() ? payments.time : opened) {
-    if (time > now && bulk.holds(time)) now = time;
+double last_time_of(std::span<const double> times, bool of_payments) {
+  double last = -HUGE_VAL;
+  const auto bulk = of_payments ? bulk_of_times(times, true) : TimeBulk{};
+  for (const double time : times) {
+    if (time > last && bulk.holds(time)) last = time;
   }
+  return last;
+}
+
+void measure_newness(std::span<const double> opened, double now, MatrixView<double> figure) {
+  constexpr double year = 365 * 86400;
   for (Index i = 0; i < std::ssize(opened); ++i) {
     if (std::isnan(opened[i])) continue;
     figure(i, new_account) = 1 / (1 + std::max(now - opened[i], 0.0) / year);
   }
 }
 
+void learn_profile(const Call& call) {
+  const auto table = call.input("table").features().raw;
+  auto model = call.model();
+  Scaling scaling{std::vector<double>(table.columns), std::vector<double>(table.columns)};
+  workers_of(call).for_each(table.columns, [&](Index j) {
+    if (!is_quantity(table, j)) return;
+    auto values = take_column(table, j);
+    for (double& value : values) value = signed_log(value);
+    const auto own = Scaling::fit(ConstMatrix{values.data(), table.rows, 1});
+    scaling.mean[j] = own.mean[0];
+    scaling.deviation[j] = own.deviation[0];
+  });
+  scaling.save(model, "profile");
+}
+
 void measure_profile(const Call& call, MatrixView<double> figure,
                      MatrixView<std::int32_t> witness) {
   constexpr double far = 3;
   const auto table = call.input("table").features().raw;
-  auto model = call.model();
-  if (call.learning()) {
-    Scaling scaling{std::vector<double>(table.columns), std::vector<double>(table.columns)};
-    workers_of(call).for_each(table.columns, [&](Index j) {
-      if (!is_quantity(table, j)) return;
-      auto values = take_column(table, j);
-      for (double& value : values) value = signed_log(value);
-      const auto own = Scaling::fit(ConstMatrix{values.data(), table.rows, 1});
-      scaling.mean[j] = own.mean[0];
-      scaling.deviation[j] = own.deviation[0];
-    });
-    scaling.save(model, "profile");
-  }
-  const auto scaling = Scaling::load(model, table.columns, "profile");
+  const auto scaling = Scaling::load(call.model(), table.columns, "profile");
   for (Index i = 0; i < table.rows; ++i) {
     for (std::int32_t j = 0; j < table.columns; ++j) {
       if (scaling.deviation[j] == 0) continue;

@@ -15,9 +15,14 @@ namespace graphad::queue {
 /// of birth must not pass for it. NaN where it is not known.
 [[nodiscard]] std::span<const double> opening_dates(const Call& call);
 
-/// Fills in `new_account`: 1 if opened at the end of the file, and half if a year old by then.
-void measure_newness(std::span<const double> opened, const PaymentsView& payments,
-                     MatrixView<double> figure);
+/// The last of these times that is not far off; -infinity if there is none.
+[[nodiscard]] double last_time_of(std::span<const double> times, bool of_payments);
+
+/// Fills in `new_account`: 1 if opened `now`, and half if a year old by then.
+void measure_newness(std::span<const double> opened, double now, MatrixView<double> figure);
+
+/// Saves the scales of the quantities in the step's `table`.
+void learn_profile(const Call& call);
 
 /// Fills in `odd_profile`: the largest z-score among the quantities of the step's `table`, if it
 /// is over 3. A column with few values may be a code for a country or the like, and is left out.

@@ -31,13 +31,19 @@ struct Strongest {
 
 }  // namespace
 
-double RelayFinder::odds_of(double came, double left, double delay) const {
-  const bool alike = left > 0.8 * came && left < 1.1 * came;
-  if (!alike) return 0;  // Spares most logarithms.
+inline double RelayFinder::odds_of(double came, double left, double delay, double tries) const {
+  // Odds of 1 or less are no match. The gap is at least |came - left| over the larger, so one test,
+  // which seldom passes, spares nearly all logarithms and wrong guesses of a branch.
+  const double wait = delay + background_.clock.tick();
+  const double larger = std::max(came, left);
+  const double apart = std::abs(came - left);
+  const double beyond_chance =
+      wait * tries * (apart + least_gap * larger) - telling_chance * larger;
+  if (std::max(beyond_chance, apart - widest_gap * larger) >= 0) return 0;
   const double kept = std::log(came / left);
   const double gap = kept >= 0 ? kept : -gain_penalty * kept;
   if (gap >= widest_gap) return 0;
-  return telling_chance / ((delay + background_.clock.tick()) * (gap + least_gap));
+  return telling_chance / (wait * (gap + least_gap)) / tries;
 }
 
 double RelayFinder::receipts_like(double amount, const Statement& in) {
@@ -62,12 +68,12 @@ void RelayFinder::match_payments(const Statement& out, const Statement& in) {
     for (Index r = before - 1; r >= std::max<Index>(before - relay_reach, 0); --r) {
       const auto& receipt = in.lines[r];
       const double delay = payment.clock - receipt.clock;
-      double odds = odds_of(receipt.amount, payment.amount, delay);
-      if (odds > best.odds) odds /= receipts_like(payment.amount, in);
+      double odds = odds_of(receipt.amount, payment.amount, delay, 1);
+      if (odds > best.odds && odds > receipt_odds_[r]) odds /= receipts_like(payment.amount, in);
       if (odds > best.odds && odds > receipt_odds_[r]) best = {odds, r, r, p, p};
       gathered += receipt.amount;
       if (r == before - 1) continue;
-      odds = odds_of(gathered, payment.amount, delay) / double(receipts);
+      odds = odds_of(gathered, payment.amount, delay, double(receipts));
       if (odds > best.odds) best = {odds, r, before - 1, p, p};
     }
     of_payment_[p] = best;
@@ -89,7 +95,7 @@ void RelayFinder::match_splits(const Statement& out, const Statement& in) {
       spent += out.lines[p].amount;
       if (p == first) continue;
       const double delay = out.lines[p].clock - receipt.clock;
-      const double odds = odds_of(receipt.amount, spent, delay) / double(payments);
+      const double odds = odds_of(receipt.amount, spent, delay, double(payments));
       if (odds > best.odds) best = {odds, r, r, first, p};
     }
     receipt_odds_[r] = best.odds;
@@ -162,10 +168,10 @@ double RelayFinder::measure(std::int32_t account, const Statement& out, const St
   return (total - strongest) / std::sqrt(1 + double(out.lines.size()));
 }
 
-void read_relay_messages(std::span<const std::vector<RelayMessage>> messages,
+void read_relay_messages(std::span<const std::vector<RelayMessage>> messages, Index nodes,
                          MatrixView<double> figure, MatrixView<std::int32_t> witness) {
   // Both ends' messages are delivered to the payer.
-  std::vector<Index> start(figure.rows + 2);
+  std::vector<Index> start(nodes + 2);
   for (const auto& batch : messages) {
     for (const auto& message : batch) ++start[message.source];
   }
@@ -177,7 +183,7 @@ void read_relay_messages(std::span<const std::vector<RelayMessage>> messages,
 
   Strongest chains{std::vector<double>(figure.rows), figure, witness, chain, chain_partner};
   Strongest routes{std::vector<double>(figure.rows), figure, witness, route, route_partner};
-  for (std::int32_t source = 0; source <= figure.rows; ++source) {
+  for (std::int32_t source = 0; source <= nodes; ++source) {
     const std::span inbox(delivered.begin() + start[source], delivered.begin() + start[source + 1]);
     std::ranges::sort(inbox, {},
                       [](const auto& one) { return std::pair(one.target, one.payment); });

@@ -36,7 +36,8 @@ class RelayFinder {
     Index first_receipt = -1, last_receipt = -1, first_payment = -1, last_payment = -1;
   };
 
-  [[nodiscard]] double odds_of(double came, double left, double delay) const;
+  /// Where there were so many `tries` at a match. It may give 0 for odds under 1.
+  [[nodiscard]] double odds_of(double came, double left, double delay, double tries) const;
   [[nodiscard]] double receipts_like(double amount, const Statement& in);
   void match_payments(const Statement& out, const Statement& in);
   void match_splits(const Statement& out, const Statement& in);
@@ -49,8 +50,8 @@ class RelayFinder {
 };
 
 /// Fills in `chain`, the evidence of payments that were relays at both ends, and `route`, that of
-/// pairs which carry relayed money again and again.
-void read_relay_messages(std::span<const std::vector<RelayMessage>> messages,
+/// pairs which carry relayed money again and again. The messages name `nodes` and the outside.
+void read_relay_messages(std::span<const std::vector<RelayMessage>> messages, Index nodes,
                          MatrixView<double> figure, MatrixView<std::int32_t> witness);
 
 }  // namespace graphad::queue

@@ -1,349 +1,89 @@
-// The order in which accounts deserve a look, before any verdict. docs/detection.md has the
-// formula.
-#include "plugins/ensemble/reasons.hpp"
-#include "plugins/ensemble/surprisal.hpp"
-#include "plugins/features/schemes.hpp"
-#include "plugins/queue/peers.hpp"
+#include <fmt/core.h>
+
+#include "graph/round.hpp"
+#include "plugins/queue/ranker.hpp"
 #include "plugins/queue/steps.hpp"
 #include "support/statistics.hpp"
 
 namespace graphad::queue {
 namespace {
 
-using ensemble::Causes;
-using ensemble::Inherited;
-using ensemble::Surprisals;
-using ensemble::Tally;
+/// A run that has its model skips the first.
+enum class QueueStage : std::uint8_t { digest_views, add_views, join_company, write };
 
-// Round numbers, shaped on four institutions and five sets of bare payments.
-constexpr double view_floor = 2;       // A view counts in its top seventh only.
-constexpr double money_floor = 2;      // One mild view is no reason to reorder the ordinary.
-constexpr double fan_weight = 5;       // Of log(1 + surprise).
-constexpr double knit_ceiling = 1.25;  // Times the surprisal of its rank.
-constexpr double flow_ceiling = 3;     // Times the figure, which is discounted many ways.
-constexpr double partner_share = 0.5;
-constexpr double lane_handicap = 0.7;  // The second lane gets about a third of the head at most.
+void learn_queue_at_centre(const Call& call, const Round& round, QueueStage stage) {
+  auto model = call.model();
+  const auto reports = round.reports();
+  if (stage == QueueStage::write)
+    ensemble::Surprisals::learn(model, std::array{Digest(reports, "sum")}, "sum");
+  if (stage != QueueStage::add_views) return;
+  std::vector<Digest> views;
+  views.reserve(view_count);
+  for (Index view = 0; view < view_count; ++view)
+    views.emplace_back(reports, fmt::format("view{}", view));
+  ensemble::Surprisals::learn(model, views);
+  model.put_scalar("one_off", Digest(reports, "one_off").quantile(0.5));
+  std::ignore = Ranker(call);
+}
 
-/// What each view adds to an account's sum.
-struct Parts {
-  std::array<double, view_count> of{};
-
-  [[nodiscard]] double sum() const {
-    double total = 0;
-    for (const double part : of) total += part;
-    return total;
-  }
-};
-
-/// Each account's most suspect partner, and that one's sum, discounted where either is a hub.
-struct Company {
-  std::vector<double> suspicion;
-  std::vector<std::int32_t> partner;
-};
-
-Company company_of(const GraphView& graph, std::span<const double> sum,
-                   std::span<const double> obscurity) {
-  struct Entry {
-    float own;
-    float best;
-    std::int32_t partner;
+void run_queue_round(const Call& call) {
+  const Round round(call);
+  const auto stage = QueueStage(round.number() + (round.run_learns() ? 0 : 1));
+  if (round.at_centre()) return learn_queue_at_centre(call, round, stage);
+  const ViewFigures views(call);
+  const auto kept = [&]<class T>(const char* name, std::vector<T>& into) {
+    const auto records = round.kept<T>(name, round.number() - 1);
+    into.assign(records.begin(), records.end());
   };
-  std::vector<Entry> entries(graph.nodes);
-  for (Index i = 0; i < graph.nodes; ++i) {
-    entries[i] = {float(sum[i] * std::sqrt(obscurity[i])), 0, -1};
-  }
-  for (Index e = 0; e < graph.edges(); ++e) {
-    if (graph.source[e] == graph.target[e]) continue;
-    auto& source = entries[graph.source[e]];
-    auto& target = entries[graph.target[e]];
-    if (target.own > source.best) source = {source.own, target.own, graph.target[e]};
-    if (source.own > target.best) target = {target.own, source.own, graph.source[e]};
-  }
-  Company company{std::vector<double>(graph.nodes), std::vector<std::int32_t>(graph.nodes)};
-  for (Index i = 0; i < graph.nodes; ++i) {
-    // Being paid by a suspect cannot make one of an account that shows nothing itself.
-    company.suspicion[i] =
-        partner_share * std::min(sum[i], entries[i].best * std::sqrt(obscurity[i]));
-    company.partner[i] = entries[i].partner;
-  }
-  return company;
-}
-
-class Ranker {
- public:
-  explicit Ranker(const Call& call)
-      : call_(call),
-        workers_(workers_of(call)),
-        money_(MoneyView::of(call.input("money"))),
-        shape_(call.input("shape").features()),
-        scheme_surprise_(call.input("shape").matrix("surprise", rows(), features::scheme_count)),
-        peers_(call, money_.figure, shape_.raw) {
-    write_views();
-    learn_scales();
-  }
-
-  void write_scores();
-
- private:
-  [[nodiscard]] Index rows() const { return money_.figure.rows; }
-  void write_views();
-  void learn_scales();
-  [[nodiscard]] double ceiling_of(Index account, int view) const;
-  [[nodiscard]] double outward_share(Index account) const;
-  [[nodiscard]] Parts parts_of(Index account) const;
-  [[nodiscard]] std::pair<double, int> second_lane(Index account) const;
-  void explain_shape(const Inherited& source, std::span<const Index> column,
-                     std::span<const std::int32_t> plain, Index account, double share,
-                     Tally& tally) const;
-
-  const Call& call_;
-  Workers workers_;
-  MoneyView money_;
-  FeaturesView shape_;
-  ConstMatrix scheme_surprise_;
-  Peers peers_;
-  MatrixView<double> raw_;
-  MatrixView<double> surprisal_;
-  Matrix peers_surprisal_;  ///< Of each anchor's typical figures.
-  std::array<Index, 2> counts_{shape_.columns.find("count_out"), shape_.columns.find("count_in")};
-  double usual_one_off_ = 0;
-  double identity_views_ = 0;  ///< How many the input has.
-};
-
-void Ranker::write_views() {
-  auto output = call_.output("views");
-  Texts names, phrases;
-  for (const auto& entry : figures) {
-    names.push_back(entry.name);
-    phrases.push_back(entry.phrase);
-  }
-  names.push_back("unusual_shape");
-  phrases.push_back("its dealings fit no usual kind of account (strength {value})");
-  names.push_back("knit_shape");
-  phrases.push_back("in triangles or rings that chance would not give it (strength {value})");
-  output.put_texts("columns", names);
-  output.put_texts("phrases", phrases);
-
-  const std::array shapes{call_.input("unusual").vector("score", rows()),
-                          call_.input("schemes").vector("score", rows())};
-  const auto raw_of = [&](Index i, Index j) {
-    if (j < figure_count) return money_.figure(i, j);
-    const double score = shapes[j - figure_count][i];
-    return std::isnan(score) ? 0 : double(float(std::clamp(score, -1e38, 1e38)));
-  };
-  auto model = call_.model();
-  if (call_.learning()) {
-    const auto series = [&](Index j) {
-      std::vector<double> values(rows());
-      for (Index i = 0; i < rows(); ++i) values[i] = raw_of(i, j);
-      return values;
-    };
-    Surprisals::learn(model, view_count, rows(), series, workers_);
-  }
-  const Surprisals surprisal(model, view_count);
-  raw_ = output.add_matrix("raw", rows(), view_count);
-  surprisal_ = output.add_matrix("values", rows(), view_count);
-  const auto typical = output.add_matrix("typical", rows(), view_count);
-  workers_.for_blocks(rows(), 2048, [&](Block block) {
-    for (Index i = block.begin; i < block.end; ++i) {
-      for (Index j = 0; j < view_count; ++j) {
-        raw_(i, j) = raw_of(i, j);
-        surprisal_(i, j) = surprisal(j, raw_(i, j));
+  std::vector<double> sum;
+  Company company;
+  switch (stage) {
+    case QueueStage::digest_views:
+      for (Index view = 0; view < view_count; ++view) {
+        Digest::put(round.report(), fmt::format("view{}", view), views.column(view));
       }
-      std::ranges::copy(peers_.typical(i).first(figure_count), typical.row(i).begin());
-    }
-  });
-  peers_surprisal_ = Matrix(peers_.of_anchors().rows, figure_count);
-  for (Index a = 0; a < peers_surprisal_.rows; ++a) {
-    for (Index j = 0; j < figure_count; ++j) {
-      peers_surprisal_(a, j) = surprisal(j, peers_.of_anchors()(a, j));
-    }
+      return Digest::put(round.report(), "one_off", views.one_offs());
+    case QueueStage::add_views:
+      sum = Ranker(call).sums();
+      round.keep("sum", sum);
+      return round.share("shown", Company::shown(sum, views.money.obscurity));
+    case QueueStage::join_company:
+      kept("sum", sum);
+      company = Company::join(round.bucket.graph, round.with_ghosts<float>("shown"), sum,
+                              views.money.obscurity);
+      round.keep("suspicion", company.suspicion);
+      round.keep("partner", company.partner);
+      if (round.run_learns()) Digest::put(round.report(), "sum", sum);
+      return round.share("sum", sum);
+    case QueueStage::write:
+      kept("suspicion", company.suspicion);
+      kept("partner", company.partner);
+      Ranker(call).write_outputs(round.with_ghosts<double>("sum"), company);
+      return round.finish();
   }
-}
-
-void Ranker::learn_scales() {
-  auto model = call_.model();
-  if (call_.learning()) {
-    auto positive = take_column(money_.figure, one_off);
-    std::erase(positive, 0.0);
-    model.put_scalar("one_off", median(std::move(positive)));
-    double present = 0;
-    for (int view = first_identity_view; view < figure_count; ++view) {
-      const auto values = take_column(surprisal_, view);
-      present += double(std::ranges::any_of(values, [](double x) { return x > 0; }));
-    }
-    model.put_scalar("identity_views", present);
-  }
-  usual_one_off_ = model.scalar("one_off");
-  identity_views_ = model.scalar("identity_views");
-}
-
-/// Some account tops a view even where all payments are random. So a view that is measured against
-/// chance counts for no more than its own evidence allows.
-double Ranker::ceiling_of(Index account, int view) const {
-  switch (view) {
-    case relay:
-    case chain:
-    case route:
-      return flow_ceiling * raw_(account, view);
-    case under_limit:
-      return raw_(account, view);
-    case round_trip:
-      return std::max(scheme_surprise_(account, features::round_trip), 0.0);
-    default:
-      return HUGE_VAL;
-  }
-}
-
-/// The shape counts an owner's own transfers, and the money does not. This share of it is others'.
-double Ranker::outward_share(Index account) const {
-  if (counts_[0] < 0 || counts_[1] < 0) return 1;
-  const double all = shape_.raw(account, counts_[0]) + shape_.raw(account, counts_[1]);
-  const double outward = raw_(account, payments_out) + raw_(account, payments_in);
-  return outward < all ? outward / all : 1;
-}
-
-Parts Ranker::parts_of(Index account) const {
-  const auto raw = raw_.row(account);
-  const auto surprisal = surprisal_.row(account);
-  // Ranks give every view a top, even where it is noise. So money counts where amounts vary
-  // widely, or else for the accounts that move far more than the rest.
-  const double varied = std::clamp(money_.spread - 1.5, 0.0, 1.0);
-  const double stake = usual_one_off_ > 0 ? std::log1p(raw[one_off] / usual_one_off_) : 0;
-  const double gate = std::max(varied, std::clamp(stake - 1, 0.0, 1.0));
-
-  Parts parts;
-  const double obscurity = std::sqrt(money_.obscurity[account]);
-  for (int view = first_view; view < figure_count; ++view) {
-    const double usual = std::max(view_floor, peers_surprisal_(peers_.anchor(account), view));
-    const double excess = std::clamp(surprisal[view] - usual, 0.0, ceiling_of(account, view));
-    parts.of[view] =
-        figures[view].weight * excess * obscurity * (view < first_customer_view ? gate : 1);
-  }
-  const double money = parts.sum();
-  for (double& part : parts.of) part *= money > money_floor ? 1 - money_floor / money : 0;
-
-  // A shape that is made of trifles, or has little at stake, counts for less.
-  double weight = 1 - varied * std::max(0.5 - stake / 4, 0.0);
-  if (const double count = raw[payments_out] + raw[payments_in]; money_.unit > 0) {
-    weight *= std::min(1.0, 2 * (raw[sent] + raw[received]) / std::max(count, 1.0) / money_.unit);
-  }
-  // A hub fits no usual kind of account, and that says little about it.
-  parts.of[unusual_shape] = weight * obscurity * outward_share(account) * surprisal[unusual_shape];
-  const std::array fans{fan_weight * std::log1p(raw[fan_out]),
-                        fan_weight * std::log1p(raw[fan_in])};
-  // Where many accounts have triangles, one is no surprise.
-  const double knit = std::clamp(raw[knit_shape], 0.0, knit_ceiling * surprisal[knit_shape]);
-  if (fans[0] + fans[1] > knit) {
-    parts.of[fan_out] = weight * fans[0];
-    parts.of[fan_in] = weight * fans[1];
-  } else {
-    parts.of[knit_shape] = weight * knit;
-  }
-  return parts;
-}
-
-/// New money in a doubtful hand shows in two views only, and a sum of many would bury it under
-/// busy accounts. Returns the surprisal of both together, by Fisher's method, and the second view.
-std::pair<double, int> Ranker::second_lane(Index account) const {
-  const auto surprisal = surprisal_.row(account);
-  const auto identity = std::ranges::max_element(
-      surprisal.subspan(first_identity_view, figure_count - first_identity_view));
-  if (!(identity_views_ >= 1) || *identity <= view_floor || surprisal[new_money] <= view_floor) {
-    return {0, 0};
-  }
-  const double both = surprisal[new_money] + *identity;
-  return {both - std::log1p(both) - std::log(identity_views_) - lane_handicap,
-          int(&*identity - surprisal.data())};
-}
-
-/// Passes on the causes in which the account exceeds its peers, and the others only as `plain`
-/// ones.
-void Ranker::explain_shape(const Inherited& source, std::span<const Index> column,
-                           std::span<const std::int32_t> plain, Index account, double share,
-                           Tally& tally) const {
-  for (Index place = 0; place < source.why.width() && share > 0; ++place) {
-    auto item = source.why.at(account, place);
-    if (item.cause < 0) break;
-    if (column[item.cause] >= 0) {
-      item.typical = peers_.typical(account)[figure_count + column[item.cause]];
-    }
-    const bool above = column[item.cause] < 0 || item.value > 1.25 * item.typical;
-    if (!above && plain.empty()) continue;
-    item.cause = above ? source.place[item.cause] : plain[item.cause];
-    item.share *= share;
-    tally.add(item);
-  }
-}
-
-void Ranker::write_scores() {
-  std::vector<double> sum(rows());
-  workers_.for_blocks(rows(), 4096, [&](Block block) {
-    for (Index i = block.begin; i < block.end; ++i) sum[i] = parts_of(i).sum();
-  });
-  const auto company = company_of(call_.input("graph").graph(), sum, money_.obscurity);
-  for (Index i = 0; i < rows(); ++i) sum[i] += company.suspicion[i];
-  auto model = call_.model();
-  if (call_.learning()) {
-    Surprisals::learn(model, 1, rows(), [&](Index) { return sum; }, workers_, "sum");
-  }
-  const Surprisals surprisal(model, 1, "sum");
-
-  Causes causes;
-  std::array<std::int32_t, figure_count> cause{};
-  for (int f = 0; f < figure_count; ++f) cause[f] = causes.add(figures[f].name, figures[f].phrase);
-  const auto by_company = causes.add("suspect_partner", "deals with {other}, which stands out too");
-  const std::array shapes{Inherited(call_.input("unusual"), causes),
-                          Inherited(call_.input("schemes"), causes)};
-  std::array<std::vector<Index>, 2> columns;
-  for (const int s : {0, 1}) {
-    for (Index c = 0; c < shapes[s].why.causes.size(); ++c) {
-      columns[s].push_back(shape_.columns.find(shapes[s].why.causes[c]));
-    }
-  }
-  // A scheme is one even if the account's peers are its accomplices, but then they go unmentioned.
-  std::array<std::vector<std::int32_t>, 2> plain;
-  for (Index c = 0; c < shapes[1].why.phrases.size(); ++c) {
-    const auto phrase = shapes[1].why.phrases[c];
-    plain[1].push_back(
-        causes.add(shapes[1].why.causes[c], phrase.substr(0, phrase.find(" (typical"))));
-  }
-
-  auto output = call_.output("scores");
-  const auto score = output.add_vector("score", rows());
-  const auto why = causes.attach_to(output, rows(), causes_kept);
-  workers_.for_blocks(rows(), 2048, [&](Block block) {
-    Tally tally;
-    for (Index i = block.begin; i < block.end; ++i) {
-      auto parts = parts_of(i);
-      score[i] = surprisal(0, sum[i]);
-      if (const auto [lane, view] = second_lane(i); lane > score[i]) {
-        score[i] = lane;
-        parts.of[new_money] = surprisal_(i, new_money);
-        parts.of[view] = surprisal_(i, view);
-      }
-      const double total = parts.sum() + company.suspicion[i] + 1e-300;
-      for (int f = 0; f < figure_count; ++f) {
-        tally.add({cause[f], parts.of[f] / total, raw_(i, f), peers_.typical(i)[f]});
-      }
-      for (const int s : {0, 1}) {
-        explain_shape(shapes[s], columns[s], plain[s], i, parts.of[figure_count + s] / total,
-                      tally);
-      }
-      // What the account did itself comes first, and only a partner that stands out is named.
-      const auto partner = company.partner[i];
-      if (partner >= 0 && company.suspicion[i] > sum[i] / 4 &&
-          surprisal(0, sum[partner]) > 2 * view_floor) {
-        const double share = std::min(company.suspicion[i], std::ranges::max(parts.of) / 4) / total;
-        tally.add({by_company, share, 1, 0, partner});
-      }
-      tally.write(why, i);
-    }
-  });
 }
 
 }  // namespace
 
-void run_review_queue(const Call& call) { Ranker(call).write_scores(); }
+void run_review_queue(const Call& call) {
+  if (Round::is_on(call)) return run_queue_round(call);
+  const ViewFigures views(call);
+  const auto graph = call.input("graph").graph();
+  const auto workers = workers_of(call);
+  auto model = call.model();
+  if (call.learning()) {
+    ensemble::Surprisals::learn(
+        model, view_count, graph.nodes, [&](Index view) { return views.column(view); }, workers);
+    model.put_scalar("one_off", median(views.one_offs()));
+  }
+  const Ranker ranker(call);
+  auto sum = ranker.sums();
+  const auto company =
+      Company::join(graph, Company::shown(sum, views.money.obscurity), sum, views.money.obscurity);
+  if (call.learning()) {
+    ensemble::Surprisals::learn(model, 1, graph.nodes, [&](Index) { return sum; }, workers, "sum");
+  }
+  ranker.write_outputs(sum, company);
+}
 
 }  // namespace graphad::queue

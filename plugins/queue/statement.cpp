@@ -4,18 +4,40 @@
 
 namespace graphad::queue {
 
+/// Most accounts have few payments, and counting each one's place then beats a sort's branches.
+void Statement::sort_keys() {
+  constexpr std::size_t few = 24;
+  if (keys_.size() > few) {
+    std::ranges::sort(keys_, {}, &Key::partner_and_amount);
+    return;
+  }
+  unsorted_ = keys_;
+  for (std::size_t k = 0; k < unsorted_.size(); ++k) {
+    const auto own = unsorted_[k].partner_and_amount;
+    std::size_t place = 0;
+    for (std::size_t j = 0; j < unsorted_.size(); ++j) {
+      place += std::size_t(unsorted_[j].partner_and_amount < own + std::uint64_t(j < k));
+    }
+    keys_[place] = unsorted_[k];
+  }
+}
+
 void Statement::read(Payments payments, const Background& background) {
-  in_order_.assign(payments.begin(), payments.end());
-  sort_by_time(in_order_);
-  lines.clear();
-  keys_.clear();
-  for (const auto& payment : in_order_) {
+  if (std::ranges::adjacent_find(payments, {}, &Payment::time) != payments.end()) {
+    in_order_.assign(payments.begin(), payments.end());
+    sort_by_time(in_order_);
+    payments = in_order_;
+  }
+  lines.resize(payments.size());
+  keys_.resize(payments.size());
+  for (std::uint32_t k = 0; k < payments.size(); ++k) {
+    const auto& payment = payments[k];
     __builtin_prefetch(&background.partners[payment.other]);
     const auto amount = std::bit_cast<std::uint32_t>(float(payment.amount));
-    keys_.push_back({std::uint64_t(payment.other) << 32 | amount, std::uint32_t(lines.size())});
-    lines.push_back({payment, background.clock(payment.time)});
+    keys_[k] = {std::uint64_t(payment.other) << 32 | amount, k};
+    lines[k] = {payment, background.clock(payment.time)};
   }
-  std::ranges::sort(keys_, {}, &Key::partner_and_amount);
+  sort_keys();
 
   pairs.clear();
   for (std::size_t next = 0; next < keys_.size();) {

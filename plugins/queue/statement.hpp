@@ -55,6 +55,13 @@ class Statement {
  public:
   void read(Payments payments, const Background& background);
 
+  /// Starts fetching what `read` will need.
+  [[gnu::always_inline]] static void expect(Payments payments, const Background& background) {
+    for (const auto& payment : payments.first(std::min<std::size_t>(payments.size(), 16))) {
+      __builtin_prefetch(&background.partners[payment.other]);
+    }
+  }
+
   std::vector<Line> lines;
   std::vector<Pair> pairs;
 
@@ -63,8 +70,10 @@ class Statement {
     std::uint64_t partner_and_amount;
     std::uint32_t line;
   };
+  void sort_keys();
+
   std::vector<Payment> in_order_;
-  std::vector<Key> keys_;
+  std::vector<Key> keys_, unsorted_;
 };
 
 }  // namespace graphad::queue

@@ -12,7 +12,7 @@ namespace {
 /// Keeps sums and ratios of amounts finite.
 constexpr double greatest_money = 1e30;
 
-/// The values at rising levels. Exact, since a sample would depend on the order of the rows.
+/// The values at rising levels.
 template <std::size_t Count>
 std::array<double, Count> order_statistics(std::vector<double>& values,
                                            const std::array<double, Count>& levels) {
@@ -135,8 +135,8 @@ double limit_above(double amount) {
 }
 
 std::vector<double> category_shares(const PaymentsView::Column& column) {
-  constexpr Index most_categories = 256;
-  if (column.categories.size() < 2 || column.categories.size() > most_categories) return {};
+  if (column.categories.size() < 2 || column.categories.size() > most_payment_categories) return {};
+  if (!column.whole_shares.empty()) return {column.whole_shares.begin(), column.whole_shares.end()};
   std::vector<double> shares(column.categories.size());
   for (const auto code : column.codes) {
     if (code >= 0) ++shares[code];
@@ -147,11 +147,10 @@ std::vector<double> category_shares(const PaymentsView::Column& column) {
 
 std::span<const std::int32_t> owners_of(const Call& call) {
   if (!call.has("owners")) return {};
-  const auto owners = call.input("owners");
-  return OwnersView::of(owners, owners.rows()).owner;
+  return OwnersView::of(call.input("owners"), Arrays::any).owner;
 }
 
-Ledger ledger_of(const PaymentsView& payments, const Amounts& amounts,
+Ledger ledger_of(const PaymentsView& payments, Index accounts, const Amounts& amounts,
                  std::span<const std::int32_t> owner, const Workers& workers) {
   GraphView graph{.nodes = payments.accounts + 1,
                   .source = payments.source,
@@ -179,7 +178,7 @@ Ledger ledger_of(const PaymentsView& payments, const Amounts& amounts,
     for (Index p = 0; p < payments.size(); ++p) money[p] = amounts.money(payments, p);
     graph.weight = money;
   }
-  return {graph, workers};
+  return {graph, accounts, workers};
 }
 
 void sort_by_time(std::span<Payment> payments) {

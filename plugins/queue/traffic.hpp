@@ -64,18 +64,19 @@ struct Amounts {
 /// Each category's share of the payments; nothing for a column of numbers or of free text.
 [[nodiscard]] std::vector<double> category_shares(const PaymentsView::Column& column);
 
-/// Each account's owner, or -1; empty if the step has no owners.
+/// Each account's owner, or -1; empty if the step has no owners. Of a bucket's ghosts it has only
+/// the first, which include all that share an owner with its accounts.
 [[nodiscard]] std::span<const std::int32_t> owners_of(const Call& call);
 
 [[nodiscard]] inline bool is_own_transfer(std::span<const std::int32_t> owner, std::int32_t source,
                                           std::int32_t target) {
-  return !owner.empty() && source >= 0 && target >= 0 && owner[source] >= 0 &&
-         owner[source] == owner[target];
+  return source >= 0 && target >= 0 && std::max(source, target) < std::ssize(owner) &&
+         owner[source] >= 0 && owner[source] == owner[target];
 }
 
-/// The payments by account, without transfers between one owner's accounts. The outside is one
-/// more account, after the last.
-[[nodiscard]] Ledger ledger_of(const PaymentsView& payments, const Amounts& amounts,
+/// The payments of the first `accounts`, without transfers between one owner's accounts. The
+/// outside is one more account, after the last.
+[[nodiscard]] Ledger ledger_of(const PaymentsView& payments, Index accounts, const Amounts& amounts,
                                std::span<const std::int32_t> owner, const Workers& workers);
 
 /// By time, and at one time by amount, so that the order of the file's rows does not matter.

@@ -34,7 +34,7 @@ struct KnownCases {
     return graph.weight[entry] * fitted(graph.neighbour[entry], of_class);
   }
 
-  void explain(std::int32_t node, const NearestSources& bad) const {
+  void explain(std::int32_t node, const NearestSources* bad) const {
     const std::int32_t of_class = class_to_explain(node);
     if (of_class < 0) return;
     double total = 0;
@@ -43,7 +43,9 @@ struct KnownCases {
       if (labels.label[graph.neighbour[e]] != of_class) continue;
       why.offer(node, {known_neighbour, support(e, of_class) / total, 1, 0, graph.neighbour[e]});
     }
-    if (labels.positive >= 0 && why.cause(node, 0) < 0) explain_path(node, bad, total);
+    if (bad != nullptr && labels.positive >= 0 && why.cause(node, 0) < 0) {
+      explain_path(node, *bad, total);
+    }
   }
 
   /// Beyond two links a case is only a remark, so that it stays out of combined reasons.
@@ -102,8 +104,15 @@ void explain_by_known_cases(const Call& call, const Csr& graph, const LabelsView
   const KnownCases cases{graph, labels, fitted,
                          add_known_causes(call, graph.nodes(), labels.positive >= 0)};
   workers.for_blocks(graph.nodes(), 4096, [&](Block block) {
-    for (Index node = block.begin; node < block.end; ++node) cases.explain(std::int32_t(node), bad);
+    for (Index node = block.begin; node < block.end; ++node)
+      cases.explain(std::int32_t(node), &bad);
   });
+}
+
+void explain_by_known_neighbours(const Call& call, const Csr& graph, const LabelsView& labels,
+                                 ConstMatrix fitted, Index rows) {
+  const KnownCases cases{graph, labels, fitted, add_known_causes(call, rows, labels.positive >= 0)};
+  for (std::int32_t node = 0; node < rows; ++node) cases.explain(node, nullptr);
 }
 
 void explain_by_model_neighbours(WritableArrays& evidence,

@@ -15,6 +15,10 @@ namespace graphad {
 void explain_by_known_cases(const Call& call, const Csr& graph, const LabelsView& labels,
                             ConstMatrix fitted);
 
+/// For a bucket, which sees no paths: only the labelled neighbours of the first `rows` nodes.
+void explain_by_known_neighbours(const Call& call, const Csr& graph, const LabelsView& labels,
+                                 ConstMatrix fitted, Index rows);
+
 /// For new rows, each with some `neighbours` among a model's rows and the `support` for the bad
 /// class that each gives: counts the known bad cases among them.
 void explain_by_model_neighbours(WritableArrays& evidence,

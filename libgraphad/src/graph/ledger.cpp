@@ -51,20 +51,21 @@ void sort_shelf(std::span<Payment> shelf, const std::uint8_t* account, std::uint
 
 }  // namespace
 
-Ledger::Side::Side(const GraphView& graph, std::span<const std::int32_t> owner,
+Ledger::Side::Side(const GraphView& graph, Index accounts, std::span<const std::int32_t> owner,
                    std::span<const std::int32_t> other, const Workers& workers)
-    : start(graph.nodes + 1) {
+    : start(accounts + 1) {
   if (graph.edges() > std::numeric_limits<std::uint32_t>::max()) {
     throw Error("too_many_edges", "at most 4,294,967,295 payments are supported; split the file");
   }
-  const Index shelves = block_count(graph.nodes, shelf_accounts);
+  const Index shelves = block_count(accounts, shelf_accounts);
   const Index share = graph.edges() / dealers + 1;
 
+  const auto is_entered = [&](Index e) { return owner[e] != other[e] && owner[e] < accounts; };
   std::vector<std::uint32_t> next(dealers * shelves);
   workers.for_blocks(graph.edges(), share, [&](Block block) {
     auto* count = next.data() + block.index * shelves;
     for (Index e = block.begin; e < block.end; ++e) {
-      if (owner[e] != other[e]) ++count[owner[e] >> shelf_bits];
+      if (is_entered(e)) ++count[owner[e] >> shelf_bits];
     }
   });
   std::vector<std::uint32_t> shelf_start(shelves + 1);
@@ -81,7 +82,7 @@ Ledger::Side::Side(const GraphView& graph, std::span<const std::int32_t> owner,
   workers.for_blocks(graph.edges(), share, [&](Block block) {
     auto* place = next.data() + block.index * shelves;
     for (Index e = block.begin; e < block.end; ++e) {
-      if (owner[e] == other[e]) continue;
+      if (!is_entered(e)) continue;
       const auto at = place[owner[e] >> shelf_bits]++;
       all[at] = payment_at(graph, e, other[e]);
       account[at] = std::uint8_t(owner[e] % shelf_accounts);
@@ -89,7 +90,7 @@ Ledger::Side::Side(const GraphView& graph, std::span<const std::int32_t> owner,
   });
 
   std::vector<std::vector<Payment>> scratch(workers.threads);
-  workers.for_blocks(graph.nodes, shelf_accounts, [&](Block block) {
+  workers.for_blocks(accounts, shelf_accounts, [&](Block block) {
     const auto first = shelf_start[block.index];
     sort_shelf(all.subspan(first, shelf_start[block.index + 1] - first), account.data() + first,
                first, std::span(start).subspan(block.begin, block.end - block.begin),
@@ -98,9 +99,9 @@ Ledger::Side::Side(const GraphView& graph, std::span<const std::int32_t> owner,
   start.back() = total;
 }
 
-Ledger::Ledger(const GraphView& graph, const Workers& workers)
-    : out_(graph, graph.source, graph.target, workers),
-      in_(graph, graph.target, graph.source, workers) {}
+Ledger::Ledger(const GraphView& graph, Index accounts, const Workers& workers)
+    : out_(graph, accounts, graph.source, graph.target, workers),
+      in_(graph, accounts, graph.target, graph.source, workers) {}
 
 double time_span(const GraphView& graph) {
   const auto edges = Index(graph.time.size());

@@ -23,7 +23,9 @@ using Payments = std::span<const Payment>;
 class Ledger {
  public:
   /// Throws Error for a time or an amount that is not finite, or for 2^32 edges or more.
-  Ledger(const GraphView& graph, const Workers& workers);
+  Ledger(const GraphView& graph, const Workers& workers) : Ledger(graph, graph.nodes, workers) {}
+  /// Of the first `accounts` nodes only.
+  Ledger(const GraphView& graph, Index accounts, const Workers& workers);
 
   [[nodiscard]] Index accounts() const { return Index(out_.start.size()) - 1; }
   [[nodiscard]] Index payments() const { return out_.start.back(); }
@@ -32,7 +34,7 @@ class Ledger {
 
  private:
   struct Side {
-    Side(const GraphView& graph, std::span<const std::int32_t> owner,
+    Side(const GraphView& graph, Index accounts, std::span<const std::int32_t> owner,
          std::span<const std::int32_t> other, const Workers& workers);
     [[nodiscard]] Payments of(Index account) const {
       return {items.get() + start[account], items.get() + start[account + 1]};

@@ -1,4 +1,5 @@
 numerics_sources += files(
+  'bucket.cpp',
   'laplacian.cpp',
   'harmonic.cpp',
   'components.cpp',
@@ -12,6 +13,7 @@ numerics_sources += files(
   'knn_graph.cpp',
   'ledger.cpp',
   'patterns_view.cpp',
+  'payment_sample.cpp',
   'payments_view.cpp',
   'small_graphs.cpp',
 )

@@ -24,6 +24,7 @@ PaymentsView PaymentsView::of(const Arrays& graph, Index accounts) {
     if (graph.has("categories." + column.name)) {
       column.codes = graph.vector<std::int32_t>(array, size);
       column.categories = graph.texts("categories." + column.name);
+      column.whole_shares = graph.optional("whole.shares." + column.name);
     } else {
       column.numbers = graph.vector(array, size);
     }

@@ -18,6 +18,8 @@ struct PaymentsView {
     std::span<const std::int32_t> codes{};  ///< Positions in `categories`; -1 is blank.
     TextView categories{};
     std::span<const double> numbers{};  ///< NaN is blank.
+    /// In a part of the input, each category's share of all its payments.
+    std::span<const double> whole_shares{};
   };
 
   Index accounts = 0;
@@ -40,6 +42,12 @@ struct PaymentsView {
   /// Any graph will do: one with no further arrays has its edges as its payments.
   [[nodiscard]] static PaymentsView of(const Arrays& graph, Index accounts);
 };
+
+/// A key with more holders is public, like a branch's terminal, and links nobody.
+inline constexpr Index most_key_holders = 50;
+
+/// A column with more categories is free text, and says nothing of a payment's kind.
+inline constexpr Index most_payment_categories = 256;
 
 /// Who holds which key of one kind, such as a device. A pair may occur more than once.
 struct LinksView {

@@ -45,10 +45,10 @@ void check_classes(const Value& value) {
                  "positive");
 }
 
-void check_contributions(const Value& value) {
+void check_contributions(const Value& value, bool has_ghosts) {
   const auto why = value.contributions();
   require_within(why.cause.flat(), -1, why.causes.size(), "why.cause");
-  require_within(why.other.flat(), -1, value.row_count(), "why.other");
+  require_within(why.other.flat(), -1, has_ghosts ? INT32_MAX : value.row_count(), "why.other");
 }
 
 void check_scores(const Value& value) {
@@ -66,7 +66,6 @@ void check_scores(const Value& value) {
   }
   if (value.has("alert")) std::ignore = value.texts("alert", value.row_count());
   std::ignore = value.optional<std::uint8_t>("listed", value.row_count());
-  check_contributions(value);
 }
 
 void check_subgraphs(const Value& value) {
@@ -120,7 +119,7 @@ void check_matrix(const Value& value) {
 
 }  // namespace
 
-void check_value(const Value& value) {
+void check_value(const Value& value, bool has_ghosts) {
   const auto& type = value.type;
   if (type == "graph") {
     check_graph(value);
@@ -133,9 +132,10 @@ void check_value(const Value& value) {
     require_finite(value.matrix("values", value.row_count(), value.texts("classes").size()).flat(),
                    "values");
     check_classes(value);
-    check_contributions(value);
+    check_contributions(value, has_ghosts);
   } else if (type == "scores") {
     check_scores(value);
+    check_contributions(value, has_ghosts);
   } else if (type == "selection") {
     std::ignore = value.vector<std::uint8_t>("selected", value.row_count());
   } else if (type == "subgraphs") {

@@ -50,6 +50,15 @@ PipelineResult run_pipeline(std::span<const PlannedStep> steps, Values values,
       result.values[step.name + "." + port] = std::move(value);
     if (options.keep_models) result.models[step.name] = std::move(done.model);
     std::erase_if(result.values, [&](const auto& item) { return !needed(item.first); });
+    for (auto& [name, value] : result.values) {
+      const auto reads_whole = [&, &read = name](const auto& later) {
+        return later.reads_whole(read);
+      };
+      if (value.has("raw") && !options.keep.contains(name) &&
+          std::ranges::none_of(steps.subspan(1), reads_whole)) {
+        value.share("values", *value.find("raw"), value);  // Frees half of the table.
+      }
+    }
     result.records.push_back({step, watch.seconds(), std::move(done.notes)});
   }
   return result;

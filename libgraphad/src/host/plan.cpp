@@ -25,6 +25,13 @@ bool PlannedStep::reads(const std::string& value) const {
                              [&](const auto& port) { return std::ranges::count(port, value) > 0; });
 }
 
+bool PlannedStep::reads_whole(const std::string& value) const {
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    if (!type->inputs[i].raw && std::ranges::count(from[i], value) > 0) return true;
+  }
+  return false;
+}
+
 const PlannedValue* Plan::last(const std::string& type) const {
   const auto found = std::ranges::find(values_.rbegin(), values_.rend(), type, &PlannedValue::type);
   return found == values_.rend() ? nullptr : &*found;

@@ -23,6 +23,8 @@ struct PlannedStep : Step {
   bool optional = false;
 
   [[nodiscard]] bool reads(const std::string& value) const;
+  /// Whether it reads the value, and more of it than the raw figures.
+  [[nodiscard]] bool reads_whole(const std::string& value) const;
 };
 
 class Plan {

@@ -63,7 +63,9 @@ void check_outputs(const Step& step, RowGroups groups, bool applied_model, StepR
           groups[port.rows] = take_new_rows(output, port.rows, groups["main"]);
         output.rows = groups[port.rows];
       }
-      check_value(output);
+      // Rounds are our own, and give their outputs in parts.
+      if (!step.in_bucket || !result.outputs.contains("round.report"))
+        check_value(output, step.in_bucket);
     } catch (const Error& error) {
       if (applied_model) {
         throw Error("damaged_model",

@@ -17,6 +17,7 @@ struct Step {
   std::shared_ptr<const Json> parameters;  ///< Complete and checked.
   std::uint64_t seed = 0;                  ///< The run's; the step derives its own from its name.
   std::string saved_version{};  ///< Of the step that saved its model; empty if that is this one.
+  bool in_bucket = false;       ///< Its values may then name ghosts, which come after their rows.
 };
 
 /// "NAME", or "NAME (TYPE)" if it was renamed: for messages.

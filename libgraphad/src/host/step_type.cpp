@@ -17,7 +17,8 @@ std::vector<PortType> read_ports(const Json& ports, const std::string& place) {
     require_name(name, place);
     const auto& port = ports.at(name);
     read.push_back({name, port.at("type").get<std::string>(), port.value("rows", "main"),
-                    port.value("optional", false), port.value("many", false)});
+                    port.value("optional", false), port.value("many", false),
+                    port.value("raw", false)});
   }
   return read;
 }

@@ -16,6 +16,7 @@ struct PortType {
   std::string rows;  ///< The group of rows; see docs/values.md.
   bool optional = false;
   bool many = false;
+  bool raw = false;  ///< Of features, the step does not read `values`.
 };
 
 /// A step as the registry knows it: its manifest, checked, and its functions.

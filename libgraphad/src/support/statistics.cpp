@@ -1,5 +1,6 @@
 #include "support/statistics.hpp"
 
+#include <boost/sort/spreadsort/float_sort.hpp>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -39,6 +40,12 @@ double quantile(std::vector<double> values, double level) {
 }
 
 double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
+
+void sort_rising(std::vector<double>& values) {
+  const auto zeros = std::erase(values, 0.0);
+  boost::sort::spreadsort::float_sort(values.begin(), values.end());
+  values.insert(std::ranges::lower_bound(values, 0.0), zeros, 0.0);
+}
 
 std::vector<double> typical_values(ConstMatrix matrix) {
   const Index used = std::min<Index>(matrix.rows, 4096);

@@ -10,6 +10,9 @@ namespace graphad {
 [[nodiscard]] double quantile(std::vector<double> values, double level);
 [[nodiscard]] double median(std::vector<double> values);
 
+/// No value may be NaN. Linear time, and quicker still where many are 0.
+void sort_rising(std::vector<double>& values);
+
 /// Each column's median over at most 4096 evenly spaced rows: the "typical" of a contribution.
 [[nodiscard]] std::vector<double> typical_values(ConstMatrix matrix);
 

@@ -26,6 +26,26 @@ void export_table(OutputTable table, ArrowArrayStream* stream, const Context& co
 [[nodiscard]] bool has_unsaved_rows(const Result& result);
 [[nodiscard]] bool has_scores(const Result& result);
 
+/// What runs the tasks of a run by buckets in other processes. Orders are JSON.
+struct Cluster {
+  /// Runs an order's tasks, with the letters of the order before, and returns how many there were.
+  std::function<Index(const std::string& order)> run;
+  std::string parts_folder;  ///< Where they leave the ranking.
+};
+/// `detect`; or `score` with a model; or `fit`, whose model the result then has. The input's graph
+/// is its first rows only, since the tasks read the rest.
+[[nodiscard]] Result run_on_cluster(const std::string& command, const Cluster& cluster,
+                                    const Input& input, const Options& options,
+                                    const Context& context, const Registry& registry);
+/// A letter's sender or receiver, and its bytes.
+using Letters = std::vector<std::pair<Index, std::string>>;
+/// One task of an order. Returns the letters that it posts.
+[[nodiscard]] Letters run_cluster_task(const std::string& order, Index task, Letters letters,
+                                       const Context& context, const Registry& registry);
+/// The task of an order of the kind "read".
+void read_cluster_partition(const std::string& order, Index partition, const Data& rows,
+                            const Context& context);
+
 /// As CSV would hold it, but with no quoting.
 [[nodiscard]] std::string plain_cell(const OutputTable::Column& column, Index row);
 

@@ -2,7 +2,15 @@ soversion = '0'
 
 api_library = static_library(
   'api',
-  files('commands.cpp', 'graph.cpp', 'graph_arguments.cpp', 'result.cpp', 'steps.cpp', 'tables.cpp'),
+  files(
+    'cluster.cpp',
+    'commands.cpp',
+    'graph.cpp',
+    'graph_arguments.cpp',
+    'result.cpp',
+    'steps.cpp',
+    'tables.cpp',
+  ),
   dependencies: jobs,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: in_batches,

@@ -41,7 +41,7 @@ def measure(command: Sequence[str | Path], threads: int = 1, repeats: int = 1) -
 
     GNU time reports the peak: a direct child would inherit this process's own.
     """
-    limits = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS")
+    limits = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS", "POLARS_MAX_THREADS")
     environment = os.environ | dict.fromkeys(limits, str(threads))
     runs = []
     for _ in range(repeats):

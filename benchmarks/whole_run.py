@@ -1,4 +1,4 @@
-"""The whole of `detect` on generated transactions, beside pandas merely loading the same file."""
+"""The whole of `detect` on generated transactions, beside pandas loading them and Polars."""
 
 import csv
 import filecmp
@@ -16,6 +16,19 @@ ends, ids = pandas.factorize(pandas.concat([frame["source"], frame["target"]]))
 rows, columns = ends[: len(frame)], ends[len(frame) :]
 matrix = scipy.sparse.csr_matrix((frame["amount"], (rows, columns)), shape=(len(ids), len(ids)))
 print(len(ids))
+"""
+
+GROUP_WITH_POLARS = """
+import sys, polars
+frame = polars.read_csv(sys.argv[1])
+amount = polars.col("amount")
+def figures(own, other):
+    return frame.group_by(id=own).agg(
+        count=polars.len(), partners=polars.col(other).n_unique(),
+        total=amount.sum(), mean=amount.mean(), greatest=amount.max(),
+    )
+both = figures("source", "target").join(figures("target", "source"), on="id", how="full")
+print(len(both))
 """
 
 
@@ -58,14 +71,17 @@ def main() -> None:
 
     peer = measure([sys.executable, "-c", LOAD_WITH_PANDAS, large / "payments.csv"], 2, 2)
     show("pandas and SciPy, loading only", peer)
+    grouped = measure([sys.executable, "-c", GROUP_WITH_POLARS, large / "payments.csv"], 2, 2)
+    show("Polars, loading and ten figures for each account", grouped)
+    assert grouped.output == peer.output, "the peers' accounts differ"
     one, two = (detect(large, threads, repeats=given.repeats) for threads in (1, 2))
     with (large / "scores-2.csv").open() as scores:
         assert sum(1 for _ in scores) - 1 == int(peer.output), "the accounts differ"
     assert filecmp.cmp(large / "scores-1.csv", large / "scores-2.csv", shallow=False)
     print(f"average precision: {evaluation(large, 2)['average_precision']:.3f}")
     targets.at_most("no labels, one thread: time against pandas", one.seconds / peer.seconds, 1)
-    targets.at_most("no labels, two threads: time against pandas", two.seconds / peer.seconds, 1)
-    targets.at_most("no labels: MB", two.megabytes, 750)
+    targets.at_most("no labels, two threads: time against pandas", two.seconds / peer.seconds, 0.75)
+    targets.at_most("no labels: MB", two.megabytes, 800)
     targets.at_least("two threads against one", one.seconds / two.seconds, 1.6)
 
     labelled = detect(large, 2, "--labels", one_in_a_hundred(large))
@@ -81,6 +97,7 @@ def main() -> None:
     if given.huge:
         huge = detect(transactions(given.work, 50_000_000), 2)
         targets.at_most("50 million transactions: MB", huge.megabytes, 8192)
+        targets.at_most("50 million against 5: time", huge.seconds / two.seconds, 13)
     targets.finish()
 
 

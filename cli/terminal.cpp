@@ -91,10 +91,10 @@ void show_progress(std::string_view stage, double fraction) {
       std::chrono::duration<double>(std::chrono::steady_clock::now() - program_start).count();
   if (!watched || now < 0.5 || (fraction >= 0 && now < bar_drawn_at + 0.1)) return;
   bar_drawn_at = now;
-  auto line = fmt::format("\r\x1b[K{:5.1f} s  {:<24.24}", now, printable(stage));
+  auto line = fmt::format("\r\x1b[K{:5.1f} s  {:<36.36}", now, printable(stage));
   if (fraction >= 0) {
-    const auto filled = std::size_t(30 * std::min(fraction, 1.0));
-    line += fmt::format(" [{:<30}] {:3.0f}%", std::string(filled, '='), 100 * fraction);
+    const auto filled = std::size_t(20 * std::min(fraction, 1.0));
+    line += fmt::format(" [{:<20}] {:3.0f}%", std::string(filled, '='), 100 * fraction);
   }
   std::fputs(line.c_str(), stderr);
 }

@@ -195,6 +195,17 @@ std::vector<PlannedValue> inputs_in(const Dataset& dataset) {
   return values;
 }
 
+Dataset without_blank_verdicts(Dataset dataset, const Config& config) {
+  const auto& columns = dataset.label_columns;
+  if (config.audit || !config.steps.empty() || columns.size() != 1 || columns[0].name != "verdict")
+    return dataset;
+  const auto is_known = [](auto label) { return label != LabelsView::unknown; };
+  if (std::ranges::any_of(columns[0].labels.labels().label, is_known)) return dataset;
+  dataset.label_columns.clear();
+  dataset.values.erase("input.labels");
+  return dataset;
+}
+
 void check_outputs(const Config& config, const Plan& plan) {
   for (const auto& key : config.written_keys()) {
     const auto place = fmt::format("{}/output/{}", config.source, key);

@@ -42,6 +42,9 @@ struct Config {
                                                                        const InMemory& memory);
 [[nodiscard]] std::vector<PlannedValue> inputs_in(const Dataset& dataset);
 
+/// Verdicts on none of the rows are no labels, and leave the choice of steps as it would be.
+[[nodiscard]] Dataset without_blank_verdicts(Dataset dataset, const Config& config);
+
 /// Throws Error unless the steps make what "output" asks for.
 void check_outputs(const Config& config, const Plan& plan);
 

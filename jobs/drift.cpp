@@ -35,11 +35,14 @@ Json middle_of(Index count, const FigureOf& figure_of) {
 }
 
 /// How many payments each category has.
-Json category_counts(std::span<const std::int32_t> codes, TextView categories) {
+Json category_counts(const PaymentsView::Column& column, double all_payments) {
+  const auto categories = column.categories;
   std::vector<Index> counts(categories.size());
-  for (const auto code : codes) {
+  for (const auto code : column.codes) {
     if (code >= 0) ++counts[code];
   }
+  std::ranges::transform(column.whole_shares, counts.begin(),
+                         [&](double share) { return std::llround(share * all_payments); });
   auto by_name = Json::object();
   for (Index code = 0; code < categories.size(); ++code) {
     if (counts[code] > 0) by_name[std::string(categories[code])] = counts[code];
@@ -49,7 +52,8 @@ Json category_counts(std::span<const std::int32_t> codes, TextView categories) {
 
 void add_payments_profile(const Value& graph, Json& profile) {
   const auto payments = PaymentsView::of(graph, graph.row_count());
-  profile["payments"] = payments.size();
+  const auto whole = graph.optional<Index>("whole.payments");
+  profile["payments"] = whole.empty() ? payments.size() : whole[0];
   profile["amount"] = middle_of(std::ssize(payments.amount), [&](Index payment) {
     return payments.amount[payment] == 0 ? NAN : std::abs(payments.amount[payment]);
   });
@@ -61,7 +65,7 @@ void add_payments_profile(const Value& graph, Json& profile) {
   columns.push_back({"currency", payments.currency, payments.currencies});
   for (const auto& column : columns) {
     if (column.codes.empty() || column.categories.size() > most_profiled_categories) continue;
-    profile["categories"][column.name] = category_counts(column.codes, column.categories);
+    profile["categories"][column.name] = category_counts(column, profile["payments"]);
   }
 }
 
@@ -152,7 +156,8 @@ class DriftWarnings {
 Json data_profile(const Values& input) {
   auto profile = Json::object();
   if (const auto graph = input.find("input.graph"); graph != input.end()) {
-    profile["rows"] = graph->second.row_count();
+    const auto whole = graph->second.optional<Index>("whole.accounts");
+    profile["rows"] = whole.empty() ? graph->second.row_count() : whole[0];
     add_payments_profile(graph->second, profile);
   }
   if (const auto table = input.find("input.features"); table != input.end()) {

@@ -15,11 +15,7 @@ Json to_json(const StepRecord& record) {
   for (const auto& [key, text] : record.notes) {
     notes[key] = Json::accept(text) ? parse_json(text, record.step.name) : Json(text);
   }
-  return {{"name", record.step.name},
-          {"use", record.step.type->name},
-          {"version", record.step.type->version},
-          {"seconds", record.seconds},
-          {"notes", notes}};
+  return step_summary(record.step, record.seconds, std::move(notes));
 }
 
 /// Leaves the stacked scores under `result`, and a record of each step in `steps`.
@@ -63,6 +59,14 @@ StepsByLabels split_at_labels(std::span<const PlannedStep> steps) {
   }
   std::erase_if(split.handed_on, [&](const auto& name) { return depend.contains(name); });
   return split;
+}
+
+Json step_summary(const Step& step, double seconds, Json notes) {
+  return {{"name", step.name},
+          {"use", step.type->name},
+          {"version", step.type->version},
+          {"seconds", seconds},
+          {"notes", std::move(notes)}};
 }
 
 Value final_scores(const Values& values, const std::string& name) {

@@ -22,6 +22,9 @@ struct StepsByLabels {
 };
 [[nodiscard]] StepsByLabels split_at_labels(std::span<const PlannedStep> steps);
 
+/// An item of a summary's "steps".
+[[nodiscard]] Json step_summary(const Step& step, double seconds, Json notes);
+
 /// The scores of this name, on all the rows of the input.
 [[nodiscard]] Value final_scores(const Values& values, const std::string& name);
 

@@ -23,6 +23,7 @@ subdir('input')
 subdir('investigate')
 subdir('presets')
 subdir('stream')
+subdir('buckets')
 
 tables = files('commands.json', 'methods.json', 'options.json')
 embedded = {}

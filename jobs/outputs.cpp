@@ -117,7 +117,7 @@ Outputs::Outputs(const Config& config) : config_(config) {
 }
 
 void Outputs::write_one(Destination& to, const Findings& findings, Monitor& monitor) const {
-  if (to.key == "scores" && !findings.ranking) {
+  if (to.key == "scores" && (findings.table || !findings.ranking)) {
     write_table(to.file, findings.table.value(), monitor.workers());
   } else if (to.key == "scores" && extension_of(to.path) == ".graphml") {
     write_scored_graph(to.file, findings, monitor.workers());

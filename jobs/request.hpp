@@ -27,6 +27,11 @@ struct Request {
   /// For a stream, in place of standard input and standard output.
   const Data* rows = nullptr;
   std::function<void(const OutputTable&)> on_results{};
+  /// For a run by buckets on a cluster: runs the tasks of an order, and returns how many there
+  /// were. The graph in `memory` is then only the first rows, and the tasks write the ranking to
+  /// `parts_folder`.
+  std::function<Index(const Json& order)> cluster{};
+  std::string parts_folder{};
 
   /// Each is empty, false or 0 if the option was not given.
   [[nodiscard]] std::string text(const char* key) const { return arguments.value(key, ""); }

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "jobs/backtest/forward_test.hpp"
+#include "jobs/buckets/budget.hpp"
+#include "jobs/buckets/run.hpp"
 #include "jobs/execute.hpp"
 #include "jobs/investigate/casework.hpp"
 #include "jobs/model.hpp"
@@ -234,14 +236,20 @@ Job::Steps Job::steps_for(const Dataset& dataset) const {
   return {with_settings(plan, &dataset), ending};
 }
 
-Findings Job::analyse(const Dataset& dataset, Monitor& monitor) const {
-  const auto& model = request_.model;
-  if (model) model->check_input(config_, dataset, monitor);
-  const auto [plan, ending] = steps_for(dataset);
+Job::Steps Job::checked_steps(const Dataset& dataset, Monitor& monitor) const {
+  if (request_.model) request_.model->check_input(config_, dataset, monitor);
+  auto steps = steps_for(dataset);
+  const auto& [plan, ending] = steps;
   warn_of_unused_inputs(std::span(plan.steps()).first(ending), dataset, monitor);
   if (request_.keeps_model) {
     std::ranges::for_each(std::span(plan.steps()).first(ending), require_scores_new_data);
   }
+  return steps;
+}
+
+Findings Job::analyse(const Dataset& dataset, Monitor& monitor) const {
+  const auto& model = request_.model;
+  const auto [plan, ending] = checked_steps(dataset, monitor);
 
   // It learns a second time, so it is made only where the summary is kept.
   const bool tests_forward = !model && (config_.output.contains("summary") || request_.keeps_model);
@@ -279,6 +287,12 @@ Findings run(const Request& request) {
     return {.configuration = std::make_shared<const Json>(job.describe(monitor))};
   }
   Outputs outputs(job.config());
+  if (!request.text("memory").empty()) return buckets::run_in_buckets(job, outputs, monitor);
+  for (const char* key : {"work_dir", "buckets"}) {
+    if (request.arguments.contains(key))
+      refuse_config("--work-dir and --buckets", "need --memory", "bad_arguments");
+  }
+  buckets::require_room_in_memory(job.config().input);
   auto findings = analyse_for_review(job, request.context, monitor);
   outputs.write(findings, monitor);
   return findings;

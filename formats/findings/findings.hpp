@@ -16,7 +16,8 @@ struct ModelFile;
 struct Findings {
   bool audit = false;
   std::optional<Ranking> ranking{};  ///< Absent if no step gave scores.
-  /// The answer of a command that ranks nothing. It must own what it refers to.
+  /// The answer of a command that ranks nothing; or all the ranks, where `ranking` has only the
+  /// top. It must own what it refers to.
   std::optional<OutputTable> table{};
   /// Adds to the table of ranks what reviewers wrote in an earlier one.
   std::function<void(OutputTable&)> amend_ranks{};

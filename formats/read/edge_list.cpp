@@ -48,6 +48,17 @@ Column& column_named(std::vector<Column>& columns, const std::string& name) {
   return same == columns.end() ? columns.emplace_back(name) : *same;
 }
 
+auto edge_reader_for(InputFile& file) {
+  constexpr std::size_t enough = 256;
+  // Parquet's bytes are in no encoding, so they must not be decoded.
+  const auto head = holds_arrow(file) ? "" : trimmed(file.bytes.peek(enough).substr(0, enough));
+  auto* read = read_edge_table;
+  if (file.data != nullptr && file.data->nodes) read = read_listed_graph;
+  if (starts_like_xml(head)) read = read_graphml;
+  if (starts_like_matrix_market(head)) read = read_matrix_market;
+  return read;
+}
+
 }  // namespace
 
 void EdgeList::append(EdgeList more, Monitor& monitor) {
@@ -139,17 +150,19 @@ std::vector<bool> EdgeList::isolated_nodes() const {
 }
 
 EdgeList read_edge_file(InputFile& file, const GraphOptions& options) {
-  constexpr std::size_t enough = 256;
-  // Parquet's bytes are in no encoding, so they must not be decoded.
-  const auto head = holds_arrow(file) ? "" : trimmed(file.bytes.peek(enough).substr(0, enough));
-  auto* read = read_edge_table;
-  if (file.data != nullptr && file.data->nodes) read = read_listed_graph;
-  if (starts_like_xml(head)) read = read_graphml;
-  if (starts_like_matrix_market(head)) read = read_matrix_market;
-  auto edges = read(file, options);
+  auto edges = edge_reader_for(file)(file, options);
   edges.file = file.bytes.name();
   for (const auto& attribute : edges.node_attributes) file.report.columns.push_back(attribute.name);
   return edges;
+}
+
+void read_edge_file_in_parts(InputFile& file, const GraphOptions& options, Index rows,
+                             const OnEdges& on_part) {
+  if (edge_reader_for(file) != read_edge_table) {
+    file.refuse("cannot_run_by_buckets", 0,
+                "is no table of payments, and --memory reads only those, such as CSV or Parquet");
+  }
+  read_edge_table_in_parts(file, options, rows, on_part);
 }
 
 EdgeList read_graph(InputFile& file, const GraphOptions& options) {

@@ -69,6 +69,15 @@ struct EdgeList {
 /// Reads GraphML, Matrix Market or a table of edges, whichever the file is.
 [[nodiscard]] EdgeList read_edge_file(InputFile& file, const GraphOptions& options);
 
+using OnEdges = std::function<void(EdgeList& part, bool is_whole_file)>;
+/// The same for a table, about `rows` at a time, and at least once. How numbers and times are
+/// written is settled by the first part that shows it.
+void read_edge_file_in_parts(InputFile& file, const GraphOptions& options, Index rows,
+                             const OnEdges& on_part);
+
+/// Gives prefixes to the ids of two kinds of party, if they need them.
+void keep_kinds_apart(std::span<EdgeList> files, Monitor& monitor);
+
 /// Makes one list of the files, and settles what only all of them together can tell: whether two
 /// kinds of party need prefixes, and which rows of statements are two entries of one payment.
 /// Throws Error if there are rows but no edge with two ends is left.

@@ -41,9 +41,17 @@ class EdgeCollector {
     edges.origins.begin_file(source.file.report.path);
   }
 
-  void read() && {
+  /// Returns whether the source may have more rows.
+  bool read(Index rows = INT64_MAX) && {
+    bool more = true;
+    const auto cut = [&](Batch& batch) {
+      if (rows <= 0) return false;
+      more = source_.next(batch);
+      rows -= batch.size();
+      return more;
+    };
     std::array<EdgeBatch, stage_slots> slots;
-    std::vector<Stage> stages{[&](int slot) { return source_.next(slots[slot].batch); },
+    std::vector<Stage> stages{[&](int slot) { return cut(slots[slot].batch); },
                               [&](int slot) { return convert(slots[slot]); },
                               [&](int slot) { return number(slots[slot]); }};
     if (!further_.empty()) {
@@ -61,6 +69,7 @@ class EdgeCollector {
     }
     edges_.columns_left_out = report.columns_left_out = further_.left_out;
     edges_.columns = std::move(further_).release(edges_.schema->decimal);
+    return more;
   }
 
  private:
@@ -219,6 +228,30 @@ EdgeList read_edge_table(InputFile& file, const GraphOptions& options) {
     file.warn("no_rows", "names its columns but has no rows; check how it was exported");
   }
   return edges;
+}
+
+void read_edge_table_in_parts(InputFile& file, const GraphOptions& options, Index rows,
+                              const OnEdges& on_part) {
+  const auto source = open_source(file, {Expected::Content::edges}, options.label_columns);
+  if (source->layout().dictionary) {
+    file.refuse("cannot_run_by_buckets", 0,
+                "has dictionaries of attributes, and --memory needs columns");
+  }
+  auto schema = sniff_schema(source->layout(), options, file);
+  const auto dialect = file.report.dialect;
+  Index total = 0;
+  for (bool more = true, first = true; more; first = false) {
+    file.report.dialect = dialect;
+    file.report.roles.clear();
+    EdgeList part;
+    part.file = file.bytes.name();
+    more = EdgeCollector(*source, schema, options, PaymentReader::Mode::file, part).read(rows);
+    total += part.size();
+    if (!more) warn_of_totals_node(part, file);
+    on_part(part, first && !more);
+    schema = *part.schema;
+  }
+  file.report.rows = total;
 }
 
 void read_edge_attributes(Source& source, const GraphOptions& options, EdgeList& edges) {

@@ -8,6 +8,8 @@ namespace graphad {
 
 /// A table with a row for each edge, in any format that is a Source.
 [[nodiscard]] EdgeList read_edge_table(InputFile& file, const GraphOptions& options);
+void read_edge_table_in_parts(InputFile& file, const GraphOptions& options, Index rows,
+                              const OnEdges& on_part);
 
 /// Adds the edges of a graph format to `edges`, which may have nodes already. The source has their
 /// two ends, and then their attributes.

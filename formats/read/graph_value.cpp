@@ -68,9 +68,9 @@ void separate_one_ended(Value& graph) {
   graph.adopt("payment", std::move(payments));
 }
 
-Value graph_value(EdgeList& edges, std::shared_ptr<const Rows> rows, std::optional<bool> directed) {
+Value payments_value(EdgeList& edges, std::optional<bool> directed) {
   const Index size = edges.size();
-  Value graph("graph", std::move(rows));
+  Value graph("graph", nullptr);
   graph.put_scalar("directed",
                    std::uint8_t(directed.value_or(edges.directed.value_or(edges.has_payments()))));
   graph.put_scalar("dated", std::uint8_t(edges.dated));
@@ -79,11 +79,17 @@ Value graph_value(EdgeList& edges, std::shared_ptr<const Rows> rows, std::option
   if (!edges.amount.empty()) edges.amount.move_to(graph, "weight");
   if (!edges.count.empty()) edges.count.move_to(graph, "count");
   if (!edges.time.empty()) edges.time.move_to(graph, "time");
-  separate_one_ended(graph);
-  if (graph.has("payment")) edges.origins.set_edges(graph.vector<std::int32_t>("payment"));
   if (!edges.currency.codes.empty()) edges.currency.move_to(graph, "currency", "currencies", size);
   for (auto& column : edges.columns) column.move_to(graph, size);
   edges.entry = {};
+  return graph;
+}
+
+Value graph_value(EdgeList& edges, std::shared_ptr<const Rows> rows, std::optional<bool> directed) {
+  auto graph = payments_value(edges, directed);
+  graph.rows = std::move(rows);
+  separate_one_ended(graph);
+  if (graph.has("payment")) edges.origins.set_edges(graph.vector<std::int32_t>("payment"));
   return graph;
 }
 

@@ -11,6 +11,9 @@ namespace graphad {
 [[nodiscard]] Value graph_value(EdgeList& edges, std::shared_ptr<const Rows> rows,
                                 std::optional<bool> directed);
 
+/// The same with every payment as an edge, and with no rows.
+[[nodiscard]] Value payments_value(EdgeList& edges, std::optional<bool> directed);
+
 /// For a graph whose `source` and `target` may hold -1. If they do, its arrays become those of all
 /// the payments, and the payments with two ends become its edges.
 void separate_one_ended(Value& graph);

@@ -34,18 +34,6 @@ bool may_be_address(std::string_view text) {
   return text.size() > 2 && text[0] == '0' && text[1] == 'x';
 }
 
-/// The bit that tells a small letter from a capital is set in every digit already.
-std::uint64_t hash_in_any_case(std::string_view text) {
-  constexpr std::uint64_t small = 0x2020202020202020;
-  std::uint64_t hash = text.size();
-  for (; text.size() >= 8; text.remove_prefix(8)) {
-    hash = mix_words(hash, load_bytes<std::uint64_t>(&text.front()) | small);
-  }
-  std::uint64_t rest = 0;
-  std::memcpy(&rest, text.data(), text.size());
-  return mix_words(hash, rest | small);
-}
-
 bool is_address(std::string_view text) {
   const auto is_hexadecimal = [](char c) {
     return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f');
@@ -59,6 +47,18 @@ bool is_same_id(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+/// The bit that tells a small letter from a capital is set in every digit already.
+std::uint64_t hash_in_any_case(std::string_view text) {
+  constexpr std::uint64_t small = 0x2020202020202020;
+  std::uint64_t hash = text.size();
+  for (; text.size() >= 8; text.remove_prefix(8)) {
+    hash = mix_words(hash, load_bytes<std::uint64_t>(&text.front()) | small);
+  }
+  std::uint64_t rest = 0;
+  std::memcpy(&rest, text.data(), text.size());
+  return mix_words(hash, rest | small);
+}
 
 IdTable::IdTable() { rehash(16); }
 

@@ -5,6 +5,9 @@
 
 namespace graphad {
 
+/// The same for texts that differ only in the case of their letters, and on every machine.
+[[nodiscard]] std::uint64_t hash_in_any_case(std::string_view text);
+
 /// Numbers distinct texts from 0, in order of first appearance. Throws Error past 2^31 - 1.
 /// An address of 0x and hexadecimal digits is one text in any letter case, spelt as it first was.
 /// A text of up to 12 bytes lies in its slot, so finding it costs one cache miss.

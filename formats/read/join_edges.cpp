@@ -52,39 +52,6 @@ void add_prefixes(EdgeList& file) {
   file.schema->prefixes_if_shared = false;
 }
 
-void keep_kinds_apart(std::span<EdgeList> files, Monitor& monitor) {
-  const bool shared = kinds_share_an_id(files);
-  const auto needs_prefixes = [&](const EdgeList& file) {
-    return names_kinds(file) && (shared || !file.schema->prefixes_if_shared);
-  };
-  std::set<std::string> kinds;
-  for (const auto& file : files) {
-    if (needs_prefixes(file))
-      kinds.insert(file.schema->prefixes.begin(), file.schema->prefixes.end());
-  }
-  for (auto& file : files) {
-    if (kinds.size() < 2 || !needs_prefixes(file)) continue;
-    add_prefixes(file);
-    const auto& [first, second] = file.schema->prefixes;
-    if (first.empty() != second.empty()) {
-      monitor.warn(
-          "two_node_sets",
-          fmt::format(
-              "{}: sources and targets are numbered apart, so the ids of the {} start with {}",
-              file.file, first.empty() ? "targets" : "sources", in_quotes(first + second)));
-      continue;
-    }
-    monitor.warn(
-        "two_node_sets",
-        first == second
-            ? fmt::format("{}: the files number kinds of node apart, so its ids start with {}",
-                          file.file, in_quotes(first))
-            : fmt::format("{}: sources and targets are numbered apart, so their ids start "
-                          "with {} and {}",
-                          file.file, in_quotes(first), in_quotes(second)));
-  }
-}
-
 /// The entries between two accounts whose statements are both there.
 std::vector<Index> entries_between_holders(const EdgeList& edges) {
   std::vector<Index> entries;
@@ -161,6 +128,39 @@ void require_links(const EdgeList& edges) {
 }
 
 }  // namespace
+
+void keep_kinds_apart(std::span<EdgeList> files, Monitor& monitor) {
+  const bool shared = kinds_share_an_id(files);
+  const auto needs_prefixes = [&](const EdgeList& file) {
+    return names_kinds(file) && (shared || !file.schema->prefixes_if_shared);
+  };
+  std::set<std::string> kinds;
+  for (const auto& file : files) {
+    if (needs_prefixes(file))
+      kinds.insert(file.schema->prefixes.begin(), file.schema->prefixes.end());
+  }
+  for (auto& file : files) {
+    if (kinds.size() < 2 || !needs_prefixes(file)) continue;
+    add_prefixes(file);
+    const auto& [first, second] = file.schema->prefixes;
+    if (first.empty() != second.empty()) {
+      monitor.warn(
+          "two_node_sets",
+          fmt::format(
+              "{}: sources and targets are numbered apart, so the ids of the {} start with {}",
+              file.file, first.empty() ? "targets" : "sources", in_quotes(first + second)));
+      continue;
+    }
+    monitor.warn(
+        "two_node_sets",
+        first == second
+            ? fmt::format("{}: the files number kinds of node apart, so its ids start with {}",
+                          file.file, in_quotes(first))
+            : fmt::format("{}: sources and targets are numbered apart, so their ids start "
+                          "with {} and {}",
+                          file.file, in_quotes(first), in_quotes(second)));
+  }
+}
 
 EdgeList join_edge_files(std::vector<EdgeList> files, Monitor& monitor) {
   keep_kinds_apart(files, monitor);

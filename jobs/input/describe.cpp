@@ -65,6 +65,12 @@ Json describe_labels(const LabelColumn& column) {
 
 }  // namespace
 
+Json describe_files(const std::vector<FileReport>& files) {
+  auto json = Json::array();
+  for (const auto& file : files) json.push_back(describe_file(file));
+  return json;
+}
+
 std::shared_ptr<const Json> describe_input(const Dataset& dataset,
                                            const std::vector<FileReport>& files) {
   Json json{{"rows", dataset.rows->ids.size()}};
@@ -87,7 +93,7 @@ std::shared_ptr<const Json> describe_input(const Dataset& dataset,
       std::ranges::find_if(files, [](const FileReport& file) { return file.schema != nullptr; });
   if (of_edges != files.end() && dataset.find("graph") != nullptr)
     json["schema"] = schema_json(*of_edges->schema);
-  for (const auto& file : files) json["files"].push_back(describe_file(file));
+  json["files"] = describe_files(files);
   return std::make_shared<const Json>(std::move(json));
 }
 

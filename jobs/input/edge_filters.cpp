@@ -25,7 +25,7 @@ double period_bound(const std::string& text, bool is_end, const EdgeList& edges,
 }
 
 void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ignored,
-                  DateOrder date_order, Monitor& monitor) {
+                  DateOrder date_order, bool is_whole, Monitor& monitor) {
   if (filters.since.empty() && filters.until.empty() && ignored.size() == 0) return;
   const double since = period_bound(filters.since, false, edges, date_order);
   const double until = period_bound(filters.until, true, edges, date_order);
@@ -52,7 +52,7 @@ void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ig
       kept[edge] = true;
     }
   }
-  if (outside > 0 && outside == edges.size()) {
+  if (is_whole && outside > 0 && outside == edges.size()) {
     const auto [first, last] = std::ranges::minmax(edges.time.span());
     const auto shown = [&](double t) { return edges.dated ? iso_time(t) : fmt::format("{}", t); };
     throw Error("bad_period", fmt::format("no edge lies between --since and --until; the times run "
@@ -118,7 +118,40 @@ std::vector<EdgeList> read_edge_files(const InputOptions& options, const ReadFil
   return files;
 }
 
+/// Filters and converts, and warns of what is odd. The ids to ignore are read when first needed.
+void settle_edges(EdgeList& edges, const InputOptions& options, const ReadFile& read,
+                  IdTable& ignored, bool is_whole, Monitor& monitor) {
+  const auto& filters = options.filters;
+  if (!filters.ignore.empty() && ignored.size() == 0) {
+    read(filters.ignore, [&](InputFile& file) { ignored = read_id_list(file, edges.ids); });
+  }
+  filter_edges(edges, filters, ignored, options.reading.date_order, is_whole, monitor);
+  if (!filters.rates.empty() && (is_whole || edges.size() > 0)) {
+    read(filters.rates, [&](InputFile& file) { convert_currencies(edges, file); });
+  }
+  if (edges.schema) monitor.note("read " + schema_in_words(*edges.schema));
+  warn_of_odd_ids(edges, monitor);
+  warn_of_odd_payments(edges, monitor);
+  if (!options.graph.saved && options.graph.columns[Role::side].empty())
+    warn_of_unused_side(edges, monitor);
+}
+
 }  // namespace
+
+FileReport read_input_file(const std::string& path, const InputOptions& options,
+                           const InMemory& memory, Monitor& monitor,
+                           const std::function<void(InputFile&)>& reader) {
+  monitor.begin("reading " + std::filesystem::path(path).filename().string());
+  const bool is_frame = memory.contains(path);
+  const bool of_edges = std::ranges::count(options.graph_paths, path) > 0;
+  const auto reading =
+      of_edges ? with_saved_dialect(options.reading, options.graph) : options.reading;
+  auto file = is_frame ? InputFile(path, ByteSource::Memory{}, reading, monitor)
+                       : InputFile(path, reading, monitor);
+  if (is_frame) file.data = memory.at(path);
+  reader(file);
+  return file.finish();
+}
 
 Moment parse_moment(const std::string& text, std::string_view flag, bool dated, DateOrder order) {
   const auto refusal = [&](std::string_view fault) {
@@ -144,20 +177,41 @@ Moment parse_moment(const std::string& text, std::string_view flag, bool dated, 
 EdgeList read_edges(const InputOptions& options, const ReadFile& read, IdTable& ignored,
                     Monitor& monitor) {
   auto edges = join_edge_files(read_edge_files(options, read), monitor);
-  const auto& filters = options.filters;
-  if (!filters.ignore.empty()) {
-    read(filters.ignore, [&](InputFile& file) { ignored = read_id_list(file, edges.ids); });
-  }
-  filter_edges(edges, filters, ignored, options.reading.date_order, monitor);
-  if (!filters.rates.empty()) {
-    read(filters.rates, [&](InputFile& file) { convert_currencies(edges, file); });
-  }
-  if (edges.schema) monitor.note("read " + schema_in_words(*edges.schema));
-  warn_of_odd_ids(edges, monitor);
-  warn_of_odd_payments(edges, monitor);
-  if (!options.graph.saved && options.graph.columns[Role::side].empty())
-    warn_of_unused_side(edges, monitor);
+  settle_edges(edges, options, read, ignored, true, monitor);
   return edges;
+}
+
+void refuse_late_kinds() {
+  throw Error(
+      "cannot_run_by_buckets",
+      "payers and payees are numbered apart, but not every part of the input shows it, which "
+      "--memory needs; give each kind's ids a prefix of its own");
+}
+
+void read_edges_in_parts(const InputOptions& options, Index rows, const ReadFile& read,
+                         Monitor& monitor, const OnEdges& on_part) {
+  IdTable ignored;
+  std::optional<Schema> first;
+  const auto settle = [&](EdgeList& edges, bool is_whole_file) {
+    if (!edges.entry.empty()) {
+      throw Error(
+          "cannot_run_by_buckets",
+          edges.file +
+              ": holds statements, in which one payment may stand twice, and --memory cannot "
+              "pair them; export each payment once, with its payer and payee");
+    }
+    keep_kinds_apart({&edges, 1}, monitor);
+    if (!first) first = *edges.schema;
+    if (first->prefixes != edges.schema->prefixes ||
+        first->prefixes_if_shared != edges.schema->prefixes_if_shared)
+      refuse_late_kinds();
+    if (edges.size() > 0) settle_edges(edges, options, read, ignored, false, monitor);
+    on_part(edges, is_whole_file);
+  };
+  for (const auto& path : options.graph_paths) {
+    read(path,
+         [&](InputFile& file) { read_edge_file_in_parts(file, options.graph, rows, settle); });
+  }
 }
 
 void require_flagged_columns(const InputOptions& options, std::span<const FileReport> files,

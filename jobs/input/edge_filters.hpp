@@ -1,6 +1,7 @@
 // From the files of a graph to one list of edges, filtered and in one currency.
 #pragma once
 
+#include "jobs/input/load.hpp"
 #include "jobs/input/options.hpp"
 
 namespace graphad {
@@ -9,11 +10,22 @@ namespace graphad {
 using ReadFile =
     std::function<void(const std::string& path, const std::function<void(InputFile&)>&)>;
 
+/// What a ReadFile does.
+FileReport read_input_file(const std::string& path, const InputOptions& options,
+                           const InMemory& memory, Monitor& monitor,
+                           const std::function<void(InputFile&)>& reader);
+
 /// Reads and joins the graph's files, and keeps the edges of the period that have no `ignored` end,
 /// which it also reads. A node goes with its last edge. A date with no clock as `until` includes
 /// that day.
 [[nodiscard]] EdgeList read_edges(const InputOptions& options, const ReadFile& read,
                                   IdTable& ignored, Monitor& monitor);
+
+/// The same for a graph too large to hold: hands over about `rows` payments at a time. Refuses what
+/// only the whole could settle.
+void read_edges_in_parts(const InputOptions& options, Index rows, const ReadFile& read,
+                         Monitor& monitor, const OnEdges& on_part);
+[[noreturn]] void refuse_late_kinds();
 
 /// Tells of a name in --drop, --keep or --category that none of the `files` has as a column: with
 /// an Error where a table would be read wrongly for it, and else with a warning.

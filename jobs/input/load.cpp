@@ -40,8 +40,20 @@ class Loader {
     }
   }
 
+  /// In place of the graph's files.
+  void take_edges(EdgeList edges, const Names& columns) {
+    files_.push_back({.columns = columns});
+    if (!options_.filters.ignore.empty()) {
+      Monitor told_already;
+      read_input_file(options_.filters.ignore, options_, memory_, told_already,
+                      [&](InputFile& file) { ignored_ = read_id_list(file, edges.ids); });
+    }
+    ids_ = std::move(edges.ids);
+    edges_ = std::move(edges);
+  }
+
   Dataset load() && {
-    if (!options_.graph_paths.empty()) read_graphs();
+    if (!options_.graph_paths.empty() && !edges_) read_graphs();
     if (!options_.collection_path.empty()) read_folder();
     if (!options_.table_path.empty()) read_features();
     if (files_.empty()) {
@@ -76,16 +88,7 @@ class Loader {
 
  private:
   void read(const std::string& path, const std::function<void(InputFile&)>& reader) {
-    monitor_.begin("reading " + std::filesystem::path(path).filename().string());
-    const bool is_frame = memory_.contains(path);
-    const bool of_edges = std::ranges::count(options_.graph_paths, path) > 0;
-    const auto reading =
-        of_edges ? with_saved_dialect(options_.reading, options_.graph) : options_.reading;
-    auto file = is_frame ? InputFile(path, ByteSource::Memory{}, reading, monitor_)
-                         : InputFile(path, reading, monitor_);
-    if (is_frame) file.data = memory_.at(path);
-    reader(file);
-    files_.push_back(file.finish());
+    files_.push_back(read_input_file(path, options_, memory_, monitor_, reader));
   }
 
   void read_graphs() {
@@ -309,6 +312,13 @@ class Loader {
 };
 
 }  // namespace
+
+Dataset load_beside(EdgeList edges, const Names& columns, const Json& input, Monitor& monitor,
+                    const Replay& replay, const InMemory& memory) {
+  Loader loader(InputOptions::of(input, replay.schema), replay, memory, monitor);
+  loader.take_edges(std::move(edges), columns);
+  return std::move(loader).load();
+}
 
 Dataset load_input(const Json& input, Monitor& monitor, const Replay& replay,
                    const InMemory& memory) {

@@ -13,6 +13,7 @@
 namespace graphad {
 
 class EdgeOrigins;
+struct EdgeList;
 struct Data;
 
 /// Frames that take the place of files, by the name that stands for each one's path.
@@ -62,5 +63,10 @@ struct Replay {
 /// Reads a completed section.
 [[nodiscard]] Dataset load_input(const Json& input, Monitor& monitor, const Replay& replay = {},
                                  const InMemory& memory = {});
+
+/// Reads all but the graph's files, which had these `columns`, for the accounts of `edges`.
+[[nodiscard]] Dataset load_beside(EdgeList edges, const std::vector<std::string>& columns,
+                                  const Json& input, Monitor& monitor, const Replay& replay,
+                                  const InMemory& memory);
 
 }  // namespace graphad

@@ -113,18 +113,6 @@ Dataset with_verdicts(Dataset dataset, const AlertsByRow& alerts) {
   return dataset;
 }
 
-/// Verdicts on none of the rows are no labels, and leave the choice of steps as it would be.
-Dataset without_blank_verdicts(Dataset dataset, const Config& config) {
-  const auto& columns = dataset.label_columns;
-  if (config.audit || !config.steps.empty() || columns.size() != 1 || columns[0].name != "verdict")
-    return dataset;
-  const auto is_known = [](auto label) { return label != LabelsView::unknown; };
-  if (std::ranges::any_of(columns[0].labels.labels().label, is_known)) return dataset;
-  dataset.label_columns.clear();
-  dataset.values.erase("input.labels");
-  return dataset;
-}
-
 std::string_view rules_hit(const Ranking& ranking, Index row) {
   const auto* rules = ranking.scores.find("column.rule");
   return rules != nullptr && rules->type == GRAPHAD_TEXT ? texts_of(*rules)[row] : "";

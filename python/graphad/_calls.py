@@ -97,7 +97,7 @@ class Call:
         self.keywords = dict(keywords)
         plugins = listed(self.keywords.pop("plugin", None))
         self.steps = [each for each in plugins if isinstance(each, PythonStep)]
-        self._modules = [os.path.abspath(each) for each in plugins if each not in self.steps]
+        self.modules = [os.path.abspath(each) for each in plugins if each not in self.steps]
         self._registries = list(map(os.path.abspath, listed(self.keywords.pop("registry", None))))
         self.threads = self.keywords.pop("threads", None) or 0
         self._progress = self.keywords.pop("progress", None)
@@ -107,7 +107,7 @@ class Call:
     @property
     def plugins(self) -> dict[str, list[Any]]:
         """The keywords that give the same registry."""
-        return {"plugin": [*self._modules, *self.steps], "registry": self._registries}
+        return {"plugin": [*self.modules, *self.steps], "registry": self._registries}
 
     @cached_property
     def watch(self) -> _core.Watch:
@@ -117,7 +117,7 @@ class Call:
 
     def registry(self) -> _core.Registry:
         registry = _core.Registry()
-        for file in self._modules:
+        for file in self.modules:
             registry.load_module(file)
         for position, step in enumerate(self.steps):
             registry.add_python_step(position, step._manifest())

@@ -68,6 +68,9 @@ class Detect(TypedDict, total=False):
     plugin: Any
     threads: Count
     store: Any
+    memory: Text
+    work_dir: Text
+    buckets: Count
     add: Any
     progress: Progress
 
@@ -252,6 +255,9 @@ class Fit(TypedDict, total=False):
     registry: Any
     plugin: Any
     threads: Count
+    memory: Text
+    work_dir: Text
+    buckets: Count
     add: Any
     progress: Progress
 
@@ -309,6 +315,9 @@ class Score(TypedDict, total=False):
     keep_value: Texts
     store: Any
     threads: Count
+    memory: Text
+    work_dir: Text
+    buckets: Count
     progress: Progress
 
 

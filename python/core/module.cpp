@@ -105,6 +105,37 @@ void bind_runs(py::module_& module) {
       });
 }
 
+void bind_cluster(py::module_& module) {
+  module.def("run_on_cluster",
+             [](const std::string& command, const py::function& engine, const std::string& parts,
+                const Input& input, const Pairs& options, Watch& watch, const Registry& registry) {
+               const auto run_order = [&](const std::string& order) {
+                 const py::gil_scoped_acquire held;
+                 return engine(order).cast<Index>();
+               };
+               wait_for(watch, [&](const Context& context) {
+                 std::ignore = run_on_cluster(command, {run_order, parts}, input,
+                                              options_of(options), context, registry);
+               });
+             });
+  module.def("read_partition",
+             [](const std::string& order, Index partition, const Data& rows, Watch& watch) {
+               wait_for(watch, [&](const Context& context) {
+                 read_cluster_partition(order, partition, rows, context);
+               });
+             });
+  module.def("run_task", [](const std::string& order, Index task, Letters letters, Watch& watch,
+                            const Registry& registry) {
+    auto posted = wait_for(watch, [&](const Context& context) {
+      return run_cluster_task(order, task, std::move(letters), context, registry);
+    });
+    py::list sent;
+    for (auto& [to, bytes] : posted)
+      sent.append(py::make_tuple(to, py::bytes(std::exchange(bytes, {}))));
+    return sent;
+  });
+}
+
 int run_program(const std::vector<std::string>& arguments) {
   std::vector<const char*> pointers{"graphad"};
   for (const auto& argument : arguments) pointers.push_back(argument.c_str());
@@ -120,6 +151,7 @@ PYBIND11_MODULE(_core, module) {
   bind_tables(module);
   bind_results(module);
   bind_runs(module);
+  bind_cluster(module);
   bind_graph_layer(module);
   module.def("version", version).def("run_program", run_program);
 }

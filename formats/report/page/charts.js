@@ -114,8 +114,9 @@ function scoreDistribution() {
 function timelineChart({timeline, activity}) {
   const [first, length, periods] = graph.periods;
   const [mostIn, mostOut] = [1, 2].map((side) => Math.max(...timeline.map((sums) => sums[side])));
-  // Each side has room for a mark on the scale.
-  const least = (Math.max(mostIn, mostOut) || 1) / 2;
+  // Each side ends at a mark of the scale, so that the smaller can be read too.
+  const step = roundTicks(0, Math.max(mostIn, mostOut) || 1, 5, graph.amounts ? 0 : 1)[1];
+  const [above, below] = [mostIn, mostOut].map((most) => Math.max(1, Math.ceil(most / step)));
   const every = Math.ceil(periods / 6);
   const ticks = Array.from(
     {length: Math.ceil(periods / every)},
@@ -151,8 +152,9 @@ function timelineChart({timeline, activity}) {
       150,
       {low: first, high: first + periods * length, ticks, format},
       {
-        low: -Math.max(mostOut, least),
-        high: Math.max(mostIn, least),
+        low: -below * step,
+        high: above * step,
+        ticks: [-below * step, 0, above * step],
         format: (value) => brief(Math.abs(value)),
       },
       (x, y) => timeline.flatMap((period) => bar(period, x, y)),

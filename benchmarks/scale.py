@@ -8,7 +8,7 @@ from whole_run import transactions
 
 
 def detect(folder: Path, *flags: str | Path) -> Measurement:
-    outputs = ["-o", folder / "scores.csv", "--summary", folder / "summary.json"]
+    outputs: list[str | Path] = ["-o", folder / "scores.csv", "--summary", folder / "summary.json"]
     run = measure([GRAPHAD, "detect", folder / "payments.csv", *outputs, "-q", *flags], 2)
     show(f"{folder.name}, {' '.join(map(str, flags[:2])) or 'in memory'}", run)
     return run

@@ -245,7 +245,13 @@ void read_edge_table_in_parts(InputFile& file, const GraphOptions& options, Inde
     file.report.roles.clear();
     EdgeList part;
     part.file = file.bytes.name();
-    more = EdgeCollector(*source, schema, options, PaymentReader::Mode::file, part).read(rows);
+    try {
+      more = EdgeCollector(*source, schema, options, PaymentReader::Mode::file, part).read(rows);
+    } catch (const Error& error) {
+      if (!error.code().starts_with("ambiguous_")) throw;
+      throw Error(error.code(),
+                  fmt::format("{} (--memory looks only {} rows ahead)", error.what(), rows));
+    }
     total += part.size();
     if (!more) warn_of_totals_node(part, file);
     on_part(part, first && !more);

@@ -23,6 +23,8 @@ constexpr double for_each_end = 230;
 constexpr double for_each_end_with_labels = 420;
 constexpr double for_each_account = 1800;
 constexpr double for_each_listed_id = 120;
+constexpr double disk_for_each_payment = 400;
+constexpr double disk_for_each_account = 1500;
 constexpr double least_for_a_payment_in_memory = 100;
 
 double bytes_of(const std::string& size) {
@@ -102,6 +104,20 @@ void Budget::require_room_for_ids(Index accounts) const {
 
 std::string Budget::size_for(Index payments, Index accounts) const {
   return size_in_words(any_run + bucket_bytes(payments, accounts) + megabyte);
+}
+
+void warn_of_small_disk(const std::filesystem::path& folder, Index payments, Index accounts,
+                        Monitor& monitor) {
+  const double need =
+      double(payments) * disk_for_each_payment + double(accounts) * disk_for_each_account;
+  std::error_code fault;
+  const auto free = double(std::filesystem::space(folder, fault).available);
+  if (fault || free >= need) return;
+  monitor.warn(
+      "disk_small",
+      fmt::format(
+          "{}: the run may need {} of disk, and {} is free; free more, or give another --work-dir",
+          folder.parent_path().string(), size_in_words(need), size_in_words(free)));
 }
 
 void require_room_in_memory(const Json& input) {

@@ -1,9 +1,11 @@
 // How much of the work fits in memory at once.
 #pragma once
 
+#include <filesystem>
 #include <graphad/arrays.hpp>
 
 #include "host/json_fwd.hpp"
+#include "host/monitor.hpp"
 
 namespace graphad::buckets {
 
@@ -32,6 +34,10 @@ class Budget {
   double room_ = 0;  ///< Beyond what any run takes.
   bool has_labels_;
 };
+
+/// Warns if the folder's disk seems too small for the run.
+void warn_of_small_disk(const std::filesystem::path& folder, Index payments, Index accounts,
+                        Monitor& monitor);
 
 /// For a run in memory. Throws Error, which names --memory, if its files of payments are plainly
 /// too large for this machine. It reads only their first lines.

@@ -226,9 +226,8 @@ Value read_pieces(const Json& input, const Replay& replay, const InMemory& memor
   Monitor of_piece(quieter);
   std::vector<FileReport> files;
   const auto read = [&](const std::string& path, const std::function<void(InputFile&)>& reader) {
-    auto report = read_input_file(path, options, memory, of_piece, reader);
-    if (std::ranges::count(files, report.path, &FileReport::path) == 0)
-      files.push_back(std::move(report));
+    files.push_back(read_input_file(path, options, memory, of_piece, reader));
+    if (folder != nullptr) warnings.give("");
   };
   Index pieces = 0;
   std::shared_ptr<const Schema> schema;
@@ -238,6 +237,11 @@ Value read_pieces(const Json& input, const Replay& replay, const InMemory& memor
         if (!edges.labels.empty())
           refuse_with_memory("--label-column with a column of the payments",
                              "give a file of accounts with --labels");
+        if (edges.size() > 0 && !edges.has_payments() &&
+            !options.graph.directed.value_or(edges.directed.value_or(false))) {
+          refuse_with_memory("a graph with no amounts, times or direction",
+                             "name their columns with --amount and --time, or give --directed");
+        }
         if (edges.size() == 0 || folder == nullptr) return;
         const auto& origins = edges.origins;
         warnings.give(is_whole_file ? ""
@@ -248,6 +252,7 @@ Value read_pieces(const Json& input, const Replay& replay, const InMemory& memor
         folder->write(piece_name(partition), pieces++, piece_of(edges, options.graph.directed));
       });
   warnings.give(folder == nullptr ? " (counted in the first rows alone)" : "");
+  if (options.table_path.empty()) require_flagged_columns(options, files, monitor);
   const auto first = std::ranges::find(files, options.graph_paths.front(), &FileReport::path);
   Value result;
   put_json(result, "about",

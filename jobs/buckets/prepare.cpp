@@ -59,6 +59,8 @@ Value read_and_survey(Centre& centre, const Config& config) {
                                                    : std::vector{read["pieces"].get<Index>()});
   auto about = json_in(survey, "about");
   about["read"] = read;
+  warn_of_small_disk(centre.folder.path(), survey.scalar<Index>("whole.payments"),
+                     about["accounts"], centre.monitor);
   about["buckets"] =
       request.count("buckets") > 0
           ? std::min(request.count("buckets"), most_buckets)
@@ -146,9 +148,9 @@ Json description_of(const Dataset& outline, const Json& about, const Json& of_fi
   }
   description["schema"] = about["read"]["schema"];
   description["files"] = about["read"]["files"];
-  for (const auto& file : of_files.value("files", Json::array())) {
-    if (!file["path"].get<std::string>().empty()) description["files"].push_back(file);
-  }
+  const auto beside = of_files.value("files", Json::array());
+  // The first only stood for the payments.
+  for (std::size_t k = 1; k < beside.size(); ++k) description["files"].push_back(beside[k]);
   return description;
 }
 

@@ -1,9 +1,9 @@
 #include "jobs/buckets/work_folder.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <cstring>
+#include <random>
 #include <utility>
 
 #include "jobs/buckets/take.hpp"
@@ -11,9 +11,9 @@
 namespace graphad::buckets {
 
 WorkFile::WorkFile(std::filesystem::path path)
-    : path_(std::move(path)), temporary_(path_.string() + ".XXXXXX") {
-  const int descriptor = ::mkostemp(temporary_.data(), O_CLOEXEC);
-  file_ = descriptor < 0 ? nullptr : ::fdopen(descriptor, "wb");
+    : path_(std::move(path)),
+      temporary_(fmt::format("{}.{:x}", path_.string(), std::random_device{}())),
+      file_(std::fopen(temporary_.c_str(), "wbxe")) {
   if (file_ == nullptr) fail();
 }
 

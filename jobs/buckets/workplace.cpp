@@ -51,7 +51,10 @@ Workplace::Workplace(const Job& job, Monitor& monitor) : monitor_(monitor) {
       parent / fmt::format("graphad-work-{}",
                            resumable_ ? fingerprint : fmt::format("{:x}", std::random_device{}()));
   std::error_code fault;
-  made_parent_ = fs::create_directories(parent, fault);
+  existing_ = path_.parent_path();
+  while (!fs::exists(existing_, fault) && existing_.has_relative_path())
+    existing_ = existing_.parent_path();
+  fs::create_directories(parent, fault);
   if (lock_.emplace(path_).is_contested()) {
     throw Error("work_in_use",
                 path_.string() +
@@ -62,7 +65,9 @@ Workplace::Workplace(const Job& job, Monitor& monitor) : monitor_(monitor) {
     refuse_config("--work-dir " + parent.string(), "cannot write there: " + fault.message(),
                   "cannot_write");
   // It holds all the payments. A cluster's workers may be other users.
-  if (!job.request().cluster) fs::permissions(path_, fs::perms::owner_all, fault);
+  fs::permissions(
+      path_, job.request().cluster ? fs::status(parent, fault).permissions() : fs::perms::owner_all,
+      fault);
 }
 
 void Workplace::leave(bool may_go_on) const {
@@ -74,7 +79,8 @@ void Workplace::leave(bool may_go_on) const {
             " holds the work so far; the same command goes on from there, and it may be deleted");
   }
   fs::remove_all(path_, fault);
-  if (made_parent_) fs::remove(path_.parent_path(), fault);
+  for (auto made = path_.parent_path(); made != existing_; made = made.parent_path())
+    fs::remove(made, fault);
 }
 
 }  // namespace graphad::buckets

@@ -20,7 +20,7 @@ class Workplace {
   Monitor& monitor_;
   std::filesystem::path path_;
   bool resumable_ = false;
-  bool made_parent_ = false;
+  std::filesystem::path existing_;  ///< The nearest folder above it that the run did not make.
   std::optional<PathLock> lock_;
 };
 

@@ -71,12 +71,21 @@ void filter_edges(EdgeList& edges, const EdgeFilters& filters, const IdTable& ig
   edges.keep(kept, alone);
 }
 
-void convert_currencies(EdgeList& edges, InputFile& rates) {
-  const auto rate_of = read_rates(rates);
+struct RatesFile {
+  std::string name;
+  std::map<std::string, double> rate_of;
+
+  [[noreturn]] void refuse(std::string_view fault) const {
+    throw Error("bad_rates", fmt::format("{}: {}", name, fault));
+  }
+};
+
+void convert_currencies(EdgeList& edges, const RatesFile& rates) {
+  const auto& rate_of = rates.rate_of;
   if (edges.amount.empty() || edges.currency.codes.empty()) {
-    rates.refuse("bad_rates", 0,
-                 "the input has no amounts in a currency; name the columns with --amount and "
-                 "--currency");
+    rates.refuse(
+        "the input has no amounts in a currency; name the columns with --amount and "
+        "--currency");
   }
   std::vector<double> by_code;
   for (Index code = 0; code < edges.currency.values.size(); ++code) {
@@ -88,8 +97,7 @@ void convert_currencies(EdgeList& edges, InputFile& rates) {
     edges.amount[edge] *= currency.empty() ? no_number : by_code[edges.currency.codes[edge]];
     if (std::isfinite(edges.amount[edge])) continue;
     const auto origin = edges.origins.of_payment(edge);
-    rates.refuse("bad_rates", 0,
-                 fmt::format("has no usable rate for {}, the currency at {}:{}; add one",
+    rates.refuse(fmt::format("has no usable rate for {}, the currency at {}:{}; add one",
                              in_quotes(currency), origin.file, origin.line));
   }
   // The amounts are no longer in these currencies, but which one was used still tells something.
@@ -99,13 +107,12 @@ void convert_currencies(EdgeList& edges, InputFile& rates) {
       {name, TableColumn::Kind::categories, {}, std::exchange(edges.currency, {})});
 }
 
-std::vector<EdgeList> read_edge_files(const InputOptions& options, const ReadFile& read) {
-  std::vector<EdgeList> files;
-  files.reserve(options.graph_paths.size());
+void read_each_edge_file(const InputOptions& options, const ReadFile& read,
+                         const std::function<void(InputFile&)>& reader) {
   std::map<std::string, std::string> path_of_checksum;
   for (const auto& path : options.graph_paths) {
     read(path, [&](InputFile& file) {
-      files.push_back(read_edge_file(file, options.graph));
+      reader(file);
       if (file.data != nullptr) return;
       const auto& own = file.report.checksum;
       const auto [same, is_new] =
@@ -115,19 +122,21 @@ std::vector<EdgeList> read_edge_files(const InputOptions& options, const ReadFil
                 fmt::format("has the same bytes as {}, so its edges count twice", same->second));
     });
   }
-  return files;
 }
 
-/// Filters and converts, and warns of what is odd. The ids to ignore are read when first needed.
+/// Filters and converts, and warns of what is odd. The ids to ignore and the rates are read once.
 void settle_edges(EdgeList& edges, const InputOptions& options, const ReadFile& read,
-                  IdTable& ignored, bool is_whole, Monitor& monitor) {
+                  IdTable& ignored, std::optional<RatesFile>& rates, bool is_whole,
+                  Monitor& monitor) {
   const auto& filters = options.filters;
   if (!filters.ignore.empty() && ignored.size() == 0) {
     read(filters.ignore, [&](InputFile& file) { ignored = read_id_list(file, edges.ids); });
   }
   filter_edges(edges, filters, ignored, options.reading.date_order, is_whole, monitor);
   if (!filters.rates.empty() && (is_whole || edges.size() > 0)) {
-    read(filters.rates, [&](InputFile& file) { convert_currencies(edges, file); });
+    if (!rates)
+      read(filters.rates, [&](InputFile& file) { rates = {file.bytes.name(), read_rates(file)}; });
+    convert_currencies(edges, rates.value());
   }
   if (edges.schema) monitor.note("read " + schema_in_words(*edges.schema));
   warn_of_odd_ids(edges, monitor);
@@ -176,8 +185,13 @@ Moment parse_moment(const std::string& text, std::string_view flag, bool dated, 
 
 EdgeList read_edges(const InputOptions& options, const ReadFile& read, IdTable& ignored,
                     Monitor& monitor) {
-  auto edges = join_edge_files(read_edge_files(options, read), monitor);
-  settle_edges(edges, options, read, ignored, true, monitor);
+  std::vector<EdgeList> files;
+  read_each_edge_file(options, read, [&](InputFile& file) {
+    files.push_back(read_edge_file(file, options.graph));
+  });
+  auto edges = join_edge_files(std::move(files), monitor);
+  std::optional<RatesFile> rates;
+  settle_edges(edges, options, read, ignored, rates, true, monitor);
   return edges;
 }
 
@@ -191,6 +205,7 @@ void refuse_late_kinds() {
 void read_edges_in_parts(const InputOptions& options, Index rows, const ReadFile& read,
                          Monitor& monitor, const OnEdges& on_part) {
   IdTable ignored;
+  std::optional<RatesFile> rates;
   std::optional<Schema> first;
   const auto settle = [&](EdgeList& edges, bool is_whole_file) {
     if (!edges.entry.empty()) {
@@ -205,13 +220,12 @@ void read_edges_in_parts(const InputOptions& options, Index rows, const ReadFile
     if (first->prefixes != edges.schema->prefixes ||
         first->prefixes_if_shared != edges.schema->prefixes_if_shared)
       refuse_late_kinds();
-    if (edges.size() > 0) settle_edges(edges, options, read, ignored, false, monitor);
+    if (edges.size() > 0) settle_edges(edges, options, read, ignored, rates, false, monitor);
     on_part(edges, is_whole_file);
   };
-  for (const auto& path : options.graph_paths) {
-    read(path,
-         [&](InputFile& file) { read_edge_file_in_parts(file, options.graph, rows, settle); });
-  }
+  read_each_edge_file(options, read, [&](InputFile& file) {
+    read_edge_file_in_parts(file, options.graph, rows, settle);
+  });
 }
 
 void require_flagged_columns(const InputOptions& options, std::span<const FileReport> files,

@@ -42,8 +42,8 @@ class Loader {
 
   /// In place of the graph's files.
   void take_edges(EdgeList edges, const Names& columns) {
-    files_.push_back({.columns = columns});
-    if (!options_.filters.ignore.empty()) {
+    files_.push_back({.path = options_.graph_paths.front(), .columns = columns});
+    if (!options_.filters.ignore.empty() && !options_.table_path.empty()) {
       Monitor told_already;
       read_input_file(options_.filters.ignore, options_, memory_, told_already,
                       [&](InputFile& file) { ignored_ = read_id_list(file, edges.ids); });

@@ -84,8 +84,7 @@ void run_account_round(const Call& call) {
 
   const bool seeks_rings = kind.directed && !kind.time.empty();
   if (seeks_rings) continue_rings(call, round, table.window());
-  continue_groups(round);
-  if (round.number() < groups_told_round || round.total("walkers") > 0) return;
+  if (!continue_groups(round) || round.total("walkers") > 0) return;
 
   auto output = call.output("features");
   const auto sheet = table.add_sheet(output, round.bucket.accounts);

@@ -9,14 +9,13 @@
 namespace graphad::features {
 
 inline constexpr Index measuring_round = 1;
-/// By this round every account has been told of its triangles.
-inline constexpr Index groups_told_round = 5;
 
 void run_account_round(const Call& call);
 
 void start_groups(const Round& round, const Ties& ties, const Busyness& busyness,
                   const Sheet& sheet);
-void continue_groups(const Round& round);
+/// Returns whether every account has been told of its triangles.
+[[nodiscard]] bool continue_groups(const Round& round);
 void credit_groups(const Round& round, const Sheet& sheet);
 
 /// These add the walks that are still under way to the total "walkers".

@@ -1,6 +1,7 @@
 // Triangles across buckets. An account a asks each busier partner b which of a's still busier
 // partners it has a tie with, and then tells both of what it has found. It names them by 16 bits of
-// a hash, and drops the few answers that fit none.
+// a hash, and drops the few answers that fit none. A dense graph has far more triangles than
+// payments, so a bucket asks only so much in each round.
 #include <utility>
 
 #include "plugins/features/account_rounds.hpp"
@@ -44,7 +45,44 @@ using Print = std::uint16_t;
 
 Print print_of(AccountKey key) { return Print(Random::mix(key)); }
 
-void answer_questions(const Round& round) {
+template <class Record>
+double post_counted(const Round& round, const std::string& name, Outbox<Record> outbox) {
+  double count = 0;
+  for (const auto& some : outbox) count += double(some.size());
+  round.post(name, std::move(outbox));
+  return count;
+}
+
+// Each of the next three returns how much it has posted.
+
+double ask_questions(const Round& round, std::int32_t account) {
+  constexpr Index least_quota = 1 << 16;
+  const auto& bucket = round.bucket;
+  const auto ties = round.kept<KeptTie>("ties", measuring_round);
+  const auto prints = round.kept<Print>("tie_prints", measuring_round);
+  const auto start = round.kept<std::int32_t>("tie_start", measuring_round);
+  const auto by_busyness = round.kept<std::int32_t>("by_busyness", measuring_round);
+  auto questions = round.outbox<Question>();
+  auto asked = round.outbox<Print>();
+  std::vector<Print> in_order;
+  for (Index quota = std::max(bucket.graph.edges(), least_quota);
+       account < bucket.accounts && quota > 0; ++account) {
+    const auto own = by_busyness.subspan(start[account], start[account + 1] - start[account]);
+    in_order.clear();
+    for (const auto tie : own) in_order.push_back(prints[tie]);
+    for (std::int32_t k = 0, busier = std::int32_t(own.size()) - 1; busier > 0; ++k, --busier) {
+      const auto to = bucket_of(ties[own[k]].partner_key);
+      asked[to].insert(asked[to].end(), in_order.end() - busier, in_order.end());
+      questions[to].push_back({bucket.home_row[ties[own[k]].partner], own[k], busier});
+      quota -= busier;
+    }
+  }
+  round.state().put_scalar("next_to_ask", account);
+  round.post("asked", std::move(asked));
+  return post_counted(round, "questions", std::move(questions));
+}
+
+double answer_questions(const Round& round) {
   constexpr std::size_t ahead = 8;
   const auto ties = round.kept<KeptTie>("ties", measuring_round);
   const auto prints = round.kept<Print>("tie_prints", measuring_round);
@@ -69,20 +107,23 @@ void answer_questions(const Round& round) {
       for (const auto print : asked) is_asked[print] = 0;
     }
   }
-  round.post("answers", std::move(answers));
-  round.keep("log_degree", round.with_ghosts<float>("log_degree"));
+  return post_counted(round, "answers", std::move(answers));
 }
 
-void tell_corners(const Round& round) {
+double tell_corners(const Round& round) {
   const auto& bucket = round.bucket;
   const auto ties = round.kept<KeptTie>("ties", measuring_round);
   const auto start = round.kept<std::int32_t>("tie_start", measuring_round);
-  const auto log_degree = round.kept<float>("log_degree", round.number() - 1);
-  std::vector<std::uint8_t> in_triangle(ties.size());
+  const auto log_degree = round.kept<float>("log_degree", measuring_round + 1);
+  std::vector<bool> in_triangle(ties.size());
+  for (const auto tie : round.all_letters<std::int32_t>("closing")) in_triangle[tie] = true;
   auto closing = round.outbox<std::int32_t>();
   // Corners are sums in single precision, so they take their triangles in the order of a run in
   // memory.
-  auto answers = round.all_letters<Answer>("answers");
+  std::vector<const Answer*> answers;
+  for (Index from = 0; from < bucket.buckets(); ++from) {
+    for (const auto& answer : round.letter<Answer>("answers", from)) answers.push_back(&answer);
+  }
   std::ranges::stable_sort(answers, {}, &Answer::ab);
 
   const float log_chances = log_chances_of(round.total("degrees"));
@@ -90,18 +131,18 @@ void tell_corners(const Round& round) {
   auto told = round.outbox<Corner>();
   std::vector<Corner> corners;
   for (auto next = answers.begin(); next != answers.end();) {
-    const auto a = ties[next->ab].account;
+    const auto a = ties[(*next)->ab].account;
     const auto own = ties.subspan(start[a], start[a + 1] - start[a]);
     corners.clear();
     for (const auto& tie : own) corners.push_back({tie.partner, log_degree[tie.partner]});
     corners.push_back({a, log_degree[a]});
-    for (; next != answers.end() && next->ab < start[a + 1]; ++next) {
-      const auto c = std::ranges::find(own, next->c, &KeptTie::partner_key) - own.begin();
+    for (; next != answers.end() && (*next)->ab < start[a + 1]; ++next) {
+      const auto c = std::ranges::find(own, (*next)->c, &KeptTie::partner_key) - own.begin();
       if (c == std::ssize(own)) continue;
-      closing[bucket_of(ties[next->ab].partner_key)].push_back(next->bc_place);
-      add_triangle(corners.back(), corners[next->ab - start[a]], corners[c],
-                   {side(next->ab), next->bc, side(start[a] + c)}, log_chances);
-      in_triangle[next->ab] = in_triangle[start[a] + c] = 1;
+      closing[bucket_of(ties[(*next)->ab].partner_key)].push_back((*next)->bc_place);
+      add_triangle(corners.back(), corners[(*next)->ab - start[a]], corners[c],
+                   {side((*next)->ab), (*next)->bc, side(start[a] + c)}, log_chances);
+      in_triangle[(*next)->ab] = in_triangle[start[a] + c] = true;
     }
     for (auto corner : corners) {
       if (corner.triangles == 0) continue;
@@ -109,21 +150,26 @@ void tell_corners(const Round& round) {
       told[bucket_of(bucket.key[node])].push_back(corner);
     }
   }
-  round.post("corners", std::move(told));
+  std::vector<std::int32_t> marked;
+  for (std::int32_t tie = 0; tie < std::ssize(ties); ++tie) {
+    if (in_triangle[tie]) marked.push_back(tie);
+  }
+  round.keep("in_triangle", marked);
   round.post("closing", std::move(closing));
-  round.keep("in_triangle", in_triangle);
+  return post_counted(round, "corners", std::move(told));
 }
 
 void tell_knit_ties(const Round& round) {
   const auto& bucket = round.bucket;
   const auto ties = round.kept<KeptTie>("ties", measuring_round);
-  const auto marked = round.kept<std::uint8_t>("in_triangle", round.number() - 1);
-  std::vector in_triangle(marked.begin(), marked.end());
-  for (const auto tie : round.all_letters<std::int32_t>("closing")) in_triangle[tie] = 1;
+  std::vector<bool> in_triangle(ties.size());
+  for (Index earlier = 0; earlier < round.number(); ++earlier) {
+    for (const auto tie : round.kept<std::int32_t>("in_triangle", earlier)) in_triangle[tie] = true;
+  }
   auto knit = round.outbox<KnitTie>();
   for (std::size_t t = 0; t < ties.size(); ++t) {
     const auto& tie = ties[t];
-    const auto marks = std::int16_t(tie.marks | (in_triangle[t] != 0 ? Ties::in_triangle : 0));
+    const auto marks = std::int16_t(tie.marks | (in_triangle[t] ? Ties::in_triangle : 0));
     if (marks < Ties::both_ways) continue;
     knit[bucket.index].push_back({tie.account, marks, 0, tie.amount});
     knit[bucket_of(tie.partner_key)].push_back(
@@ -141,59 +187,60 @@ void start_groups(const Round& round, const Ties& ties, const Busyness& busyness
   std::vector<std::int32_t> start{0};
   std::vector<float> log_degree(bucket.accounts);
   double degrees = 0;
-  auto questions = round.outbox<Question>();
-  auto asked = round.outbox<Print>();
   std::vector<Print> prints;
-  std::vector<std::pair<std::pair<float, Index>, std::int32_t>> by_busyness;
-  std::vector<Print> in_order;
+  std::vector<std::int32_t> by_busyness;
+  std::vector<std::pair<std::pair<float, Index>, std::int32_t>> own;
   for (std::int32_t a = 0; a < bucket.accounts; ++a) {
     log_degree[a] = log_degree_of(sheet, a);
     degrees += sheet.get(a, partners);
-    by_busyness.clear();
+    own.clear();
     for (auto [tie, end] = ties.of(a); tie < end; ++tie) {
       const auto partner = ties.partners()[tie];
-      by_busyness.emplace_back(busyness.of(partner), kept.size());
+      own.emplace_back(busyness.of(partner), kept.size());
       kept.push_back({bucket.key[partner], a, partner, ties.marks(tie), ties.amount(tie)});
       prints.push_back(print_of(bucket.key[partner]));
     }
-    std::ranges::sort(by_busyness);
-    in_order.clear();
-    for (const auto& one : by_busyness) in_order.push_back(prints[one.second]);
-    for (Index k = 0; k + 1 < std::ssize(in_order); ++k) {
-      const auto ab = by_busyness[k].second;
-      const auto to = bucket_of(kept[ab].partner_key);
-      asked[to].insert(asked[to].end(), in_order.begin() + k + 1, in_order.end());
-      questions[to].push_back(
-          {bucket.home_row[kept[ab].partner], ab, std::int32_t(std::ssize(in_order) - k - 1)});
-    }
+    std::ranges::sort(own);
+    for (const auto& one : own) by_busyness.push_back(one.second);
     start.push_back(std::int32_t(kept.size()));
   }
-  round.post("questions", std::move(questions));
-  round.post("asked", std::move(asked));
+  round.keep("by_busyness", by_busyness);
   round.keep("tie_prints", prints);
   round.share("log_degree", log_degree);
   round.add_to_total("degrees", degrees);
   round.keep("ties", kept);
   round.keep("tie_start", start);
+  round.add_to_total("group_mail", ask_questions(round, 0));
 }
 
-void continue_groups(const Round& round) {
-  if (round.number() == measuring_round + 1) answer_questions(round);
-  if (round.number() == measuring_round + 2) tell_corners(round);
-  if (round.number() == groups_told_round - 1) {
-    round.keep("corners", round.all_letters<Corner>("corners"));
-    tell_knit_ties(round);
+bool continue_groups(const Round& round) {
+  if (round.total("knit_told") > 0) {
+    round.keep("knit", round.all_letters<KnitTie>("knit"));
+    return true;
   }
-  if (round.number() == groups_told_round) round.keep("knit", round.all_letters<KnitTie>("knit"));
+  if (round.total("group_mail") == 0) {
+    tell_knit_ties(round);
+    round.add_to_total("knit_told", 1);
+    return false;
+  }
+  if (round.number() == measuring_round + 1)
+    round.keep("log_degree", round.with_ghosts<float>("log_degree"));
+  round.keep("corners", round.all_letters<Corner>("corners"));
+  double posted =
+      ask_questions(round, round.state_of(round.number() - 1).scalar<std::int32_t>("next_to_ask"));
+  posted += answer_questions(round);
+  round.add_to_total("group_mail", posted + tell_corners(round));
+  return false;
 }
 
 void credit_groups(const Round& round, const Sheet& sheet) {
   std::vector<double> rarity(sheet.cells.rows);
-  for (const auto& corner : round.kept<Corner>("corners", groups_told_round - 1)) {
-    credit_corner(sheet, corner, rarity);
-  }
-  for (const auto& tie : round.kept<KnitTie>("knit", groups_told_round)) {
-    credit_knit_tie(sheet, tie.account, tie.marks, tie.amount, tie.turned);
+  for (Index earlier = 0; earlier <= round.number(); ++earlier) {
+    for (const auto& corner : round.kept<Corner>("corners", earlier))
+      credit_corner(sheet, corner, rarity);
+    for (const auto& tie : round.kept<KnitTie>("knit", earlier)) {
+      credit_knit_tie(sheet, tie.account, tie.marks, tie.amount, tie.turned);
+    }
   }
   for (Index i = 0; i < sheet.cells.rows; ++i) derive_ratios(sheet, i, rarity[i]);
 }

@@ -32,7 +32,7 @@ class Sweeper {
         graph_(std::move(graph)),
         classes_(Classes::load(call.model())),
         known_(recall_labels(call.model(), call.input("graph").ids(), classes_.names.size())),
-        width_(classes_.names.size() * (round.run_learns() ? 1 + sweep_folds : 1)) {}
+        width_(classes_.names.size() * (1 + sweep_folds)) {}
 
   /// From the last round's solution and the ghosts' letters.
   [[nodiscard]] Matrix sweep() const {
@@ -82,9 +82,7 @@ class Sweeper {
     });
     for (Index row = 0; row < solution.rows; ++row) {
       const auto all = solution.row(row).first(classes);
-      const auto held_out = round_.run_learns()
-                                ? solution.row(row).subspan((1 + fold_of(row)) * classes, classes)
-                                : all;
+      const auto held_out = solution.row(row).subspan((1 + fold_of(row)) * classes, classes);
       std::ranges::copy(all, fitted.row(row).begin());
       std::ranges::copy(held_out, folded.row(row).begin());
       std::ranges::copy(label[row] == LabelsView::unknown ? all : held_out,
@@ -93,7 +91,7 @@ class Sweeper {
     explain_by_known_neighbours(call_, graph_, {label, classes_.names, classes_.positive}, fitted,
                                 solution.rows);
     adjust_evidence(call_, folded, classes_);
-    if (round_.run_learns()) call_.output("evidence").put_matrix("folded", folded.view());
+    call_.output("evidence").put_matrix("folded", folded.view());
     finish_evidence(call_, std::move(evidence), classes_);
   }
 

@@ -33,10 +33,9 @@ _FIRST_ROWS = 10_000
 
 def _keep_refusal(order: str, error: InputError) -> None:
     """Bad input is left for the driver to raise, since Spark would only try it again."""
-    folder = json.loads(order)["folder"]
-    with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:
-        json.dump([str(error), error.code], file)
-    os.replace(file.name, Path(folder, "refusal"))
+    file = Path(json.loads(order)["folder"], f"refusal-{os.urandom(4).hex()}")
+    file.write_text(json.dumps([str(error), error.code]))
+    file.replace(file.with_name("refusal"))
 
 
 def _read_partition(order: str, batches: Iterator[Any]) -> Iterator[Any]:
@@ -136,6 +135,7 @@ def _rank(command: str, data: Any, output: FilePath | None, options: dict[str, A
         raise InputError(f"{output}: is there already; name a new folder", "output_in_use")
     unfinished = output.with_name(f".{output.name}-{os.urandom(4).hex()}")
     unfinished.mkdir(parents=True)
+    shutil.copymode(output.parent, unfinished)  # The workers may be other users.
     try:
         _run(command, payments, unfinished, options)
         unfinished.rename(output)

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -212,6 +213,27 @@ def test_an_account_too_busy_for_a_bucket_is_named_with_the_remedy():
 def test_what_cannot_run_by_buckets_is_refused_before_the_input_is_opened(flags, named):
     assert named in run("detect", "missing.csv", *MEMORY, *flags, status=2).stderr
     assert not Path("work").exists()
+
+
+@pytest.mark.unsanitized
+def test_a_graph_with_far_more_triangles_than_payments_keeps_to_its_memory():
+    pairs = ((c, i, j) for c in range(8) for i in range(150) for j in range(i))
+    given = write_payments("knit.csv", ((f"{c}-{i}", f"{c}-{j}", 5 + i, j) for c, i, j in pairs))
+    run("fit", *given, "--model", "m.gad", "-q")
+    command = ["score", *given, "--model", "m.gad", "--memory", "150M", "-o", "out.csv", "-q"]
+    peak = 0
+    with subprocess.Popen([PROGRAM, *command]) as running:
+        while running.poll() is None:
+            status = Path(f"/proc/{running.pid}/status").read_text()
+            peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+            time.sleep(0.005)
+    assert 0 < peak < 150 << 10
+    assert_same_ranking(rows(Path("out.csv")), scores("score", *given, "--model", "m.gad"))
+
+
+def test_a_repeated_file_and_an_unknown_column_are_warned_of():
+    told = run("detect", *hub(), *hub(), "--drop", "nosuch", *MEMORY).stderr
+    assert "count twice" in told and 'no column "nosuch"' in told
 
 
 @pytest.mark.parametrize("size", ["4", "lots", "4GG", "10M"])

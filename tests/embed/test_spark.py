@@ -14,7 +14,9 @@ import pytest
 from pyspark.sql import SparkSession
 from sklearn.metrics import average_precision_score
 
-pytestmark = pytest.mark.filterwarnings("ignore::graphad.DataWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::graphad.DataWarning", "ignore:PySpark does not yet"
+)
 
 
 @pytest.fixture(scope="module")
@@ -100,15 +102,22 @@ def test_with_labels_it_learns_as_well_as_a_run_in_memory(spark, example):
     truth = pd.read_csv(example / "truth.csv")
     known, unknown = truth[::2], truth[1::2]
 
-    def precision(result):
-        scored = unknown.merge(result.to_pandas(), on="id")
+    def precision(ranking):
+        scored = unknown.merge(ranking, on="id")
         return average_precision_score(scored.label, scored.score)
 
-    labels = spark.createDataFrame(known)
-    parquet = os.path.abspath("payments.parquet")
-    model = graphad.spark.fit(parquet, labels=labels, work_dir="work", buckets=2)
-    expected = precision(graphad.detect(parquet, labels=known))
-    assert precision(model.score(parquet)) > expected - 0.01
+    parquet, labels = os.path.abspath("payments.parquet"), spark.createDataFrame(known)
+    found = graphad.spark.detect(parquet, labels=labels, work_dir="work", output="out", buckets=2)
+    expected = precision(graphad.detect(parquet, labels=known).to_pandas())
+    assert precision(found.toArrow().to_pandas()) > expected - 0.01
+    assert len(pd.read_parquet("out")) == len(truth)
+
+
+def test_a_fitted_model_is_an_ordinary_one(spark):
+    payments = payments_with_a_hub_and_a_dense_part()
+    model = graphad.spark.fit(frame_of(spark, payments), work_dir="work")
+    found, expected = model.score(payments), graphad.detect(payments)
+    assert pd.Series(found.scores).corr(pd.Series(expected.scores), method="spearman") > 0.9
 
 
 def test_a_bad_row_on_a_worker_is_an_input_error_and_leaves_nothing(spark):

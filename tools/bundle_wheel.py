@@ -56,7 +56,7 @@ def packed(tree: Path, folder: Path) -> Path:
 def fetch_xgboost(folder: Path) -> Path:
     """The folder of XGBoost's own manylinux build, as conda-forge's needs a new libstdc++."""
     run_module("pip", "install", "--quiet", "--no-deps", "--target", folder, "xgboost-cpu>=3,<4")
-    library = folder / "xgboost/lib/libxgboost.so"
+    library = (folder / "xgboost/lib/libxgboost.so").rename(folder / "libxgboost.so.3")
     # It then shares our OpenMP library, and brings no second one.
     for openmp in folder.glob("*.libs/libgomp*"):
         run("patchelf", "--replace-needed", openmp.name, "libgomp.so.1", library)

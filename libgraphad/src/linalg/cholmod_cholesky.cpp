@@ -78,10 +78,14 @@ CholmodCholesky::CholmodCholesky(const Csr& graph, std::span<const double> shift
 
 bool CholmodCholesky::factorise(const Workers& workers) {
   workers.poll();
-  // CHOLMOD would start four threads, whatever the run was allowed.
+  // CHOLMOD would start four threads, whatever the run was allowed. An OpenMP build of OpenBLAS
+  // must not ask for threads meanwhile, or it waits for ever for those that it does not get.
   const int levels = omp_get_max_active_levels();
+  const int threads = omp_get_max_threads();
   omp_set_max_active_levels(0);
+  omp_set_num_threads(1);
   cholmod_l_factorize(state_.matrix, state_.factor, &state_.common);
+  omp_set_num_threads(threads);
   omp_set_max_active_levels(levels);
   state_.check();
   return state_.common.status == CHOLMOD_OK;

@@ -32,7 +32,8 @@ double bytes_of(const std::string& size) {
   const auto* end = std::from_chars(size.data(), size.data() + size.size(), number).ptr;
   const auto unit = lower_case(trimmed({end, size.data() + size.size()}));
   const auto power = unit.empty() ? std::string::npos : std::string_view("kmgt").find(unit[0]);
-  if (!(number > 0 && number < 1e12) || power == std::string::npos ||
+  const bool is_sound = number > 0 && number < 1e12;
+  if (!is_sound || power == std::string::npos ||
       (unit.size() > 1 && !is_in("b ib", unit.substr(1)))) {
     refuse_config("--memory " + size, "is not a size; write it like 500M or 4G", "bad_arguments");
   }

@@ -170,7 +170,7 @@ def test_threadpoolctl_sets_the_default_number_of_threads():
         def look(*_):
             seen.update(set(os.listdir("/proc/self/task")) - before)
 
-        graphad.detect(np.random.default_rng(1).normal(size=(200_000, 5)), progress=look)
+        graphad.detect(np.random.default_rng(1).normal(size=(30_000, 5)), progress=look)
         return len(seen)
 
     with threadpool_limits(1):

@@ -54,8 +54,11 @@ def test_every_module_loads():
 
 def test_cholesky_works_without_cholmod():
     def solved(solver):
-        settings = {"method": "soft_harmonic", "set": {"solver": solver}}
-        return graphad.detect("payments.csv", labels="labels.csv", **settings)
+        # The two solvers hold a row's own label out in different ways, so none is held out here.
+        chosen = {"soft_harmonic.solver": solver, "soft_harmonic.in_sample": True}
+        return graphad.detect(
+            "payments.csv", labels="labels.csv", method="soft_harmonic", set=chosen
+        )
 
     exact = solved("cholesky")
     assert "cholmod" not in exact.summary["libraries"]

@@ -63,13 +63,15 @@ RecordFigures LabelHistory::read(Key key) const {
 LabelFigures LabelHistory::next(const Payment& payment, std::span<float> category_shares) {
   now_ = payment.time;
   newest_ = std::min(newest_, now_);
-  records_.forget_before(now_ - scales_.memory);
   awaited_.forget_before(now_ - scales_.memory);
   while (!expected_.empty() && expected_.front().arrival <= now_) {
     std::ranges::pop_heap(expected_, &Expected::is_after);
+    // By its own arrival, so that a payment which is dated ahead cannot make it wipe a record.
+    records_.forget_before(std::max(expected_.back().arrival, settled_) - scales_.memory);
     take_in(expected_.back().payment, expected_.back().turn % 2 == 1);
     expected_.pop_back();
   }
+  records_.forget_before(now_ - scales_.memory);
   for (std::size_t c = 0; c < category_shares.size(); ++c) {
     category_shares[c] = read(paid_as(payment.categories[c])).bad_share[0];
   }
@@ -78,6 +80,7 @@ LabelFigures LabelHistory::next(const Payment& payment, std::span<float> categor
 }
 
 void LabelHistory::settle(double time) {
+  settled_ = time;
   records_.free_before(time - scales_.memory);
   awaited_.free_before(time - scales_.memory);
 }

@@ -78,6 +78,7 @@ class LabelHistory {
   TimeScales scales_;
   std::size_t text_columns_;
   double now_ = std::numeric_limits<double>::lowest();
+  double settled_ = std::numeric_limits<double>::lowest();
   double newest_ = std::numeric_limits<double>::lowest();
   std::uint64_t turns_ = 0;
   KeyedTable<Record> records_;

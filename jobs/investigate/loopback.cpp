@@ -36,7 +36,13 @@ class HeadLimitedStream : public httplib::Stream {
     return has_refused_ ? -1 : stream_.write(bytes, size);
   }
   [[nodiscard]] bool is_readable() const override { return stream_.is_readable(); }
+#ifdef CPPHTTPLIB_MAX_LINE_LENGTH  // Only in recent versions, whose streams differ.
+  [[nodiscard]] bool wait_readable() const override { return stream_.wait_readable(); }
+  [[nodiscard]] bool wait_writable() const override { return stream_.wait_writable(); }
+  [[nodiscard]] time_t duration() const override { return stream_.duration(); }
+#else
   [[nodiscard]] bool is_writable() const override { return stream_.is_writable(); }
+#endif
   [[nodiscard]] socket_t socket() const override { return stream_.socket(); }
   void get_remote_ip_and_port(std::string& ip, int& port) const override {
     stream_.get_remote_ip_and_port(ip, port);
@@ -67,20 +73,30 @@ class HeadLimitedStream : public httplib::Stream {
 /// Takes one request on each connection, so that the unread body of a refused one is not taken for
 /// the next.
 class OneRequestServer : public httplib::Server {
-  bool process_and_close_socket(socket_t socket) override {
+  bool take_request(socket_t socket) {
     const auto answer = [&](httplib::Stream& whole) {
       HeadLimitedStream stream(whole);
       bool is_closed = false;
-      return process_request(stream, true, is_closed,
-                             [&](httplib::Request&) { stream.end_head(); });
+      const auto end_head = [&](httplib::Request&) { stream.end_head(); };
+#ifdef CPPHTTPLIB_MAX_LINE_LENGTH
+      return process_request(stream, "", 0, "", 0, true, is_closed, end_head);
+#else
+      return process_request(stream, true, is_closed, end_head);
+#endif
     };
+    return httplib::detail::process_client_socket(socket, read_timeout_sec_, read_timeout_usec_,
+                                                  write_timeout_sec_, write_timeout_usec_,
+#ifdef CPPHTTPLIB_MAX_LINE_LENGTH
+                                                  0, {},
+#endif
+                                                  answer);
+  }
+
+  bool process_and_close_socket(socket_t socket) override {
     // A browser opens spare connections, which would hold a thread each and delay Ctrl-C.
     constexpr int idle_milliseconds = 1000;
     pollfd awaited{.fd = socket, .events = POLLIN, .revents = 0};
-    const bool answered =
-        ::poll(&awaited, 1, idle_milliseconds) > 0 &&
-        httplib::detail::process_client_socket(socket, read_timeout_sec_, read_timeout_usec_,
-                                               write_timeout_sec_, write_timeout_usec_, answer);
+    const bool answered = ::poll(&awaited, 1, idle_milliseconds) > 0 && take_request(socket);
     ::shutdown(socket, SHUT_RDWR);
     ::close(socket);
     return answered;

@@ -1,5 +1,8 @@
 #include "jobs/investigate/loopback.hpp"
 
+// Our own limit, on the bytes of the headers, is to be the one that refuses a request.
+#define CPPHTTPLIB_HEADER_MAX_COUNT 32768
+
 #include <fmt/format.h>
 #include <httplib.h>
 #include <poll.h>
@@ -54,7 +57,7 @@ class HeadLimitedStream : public httplib::Stream {
  private:
   ssize_t refuse() {
     constexpr std::string_view body =
-        R"({"error":"a request's address and headers may hold at most 32 KiB"})";
+        R"({"error":"a request's address and headers must hold under 32 KiB"})";
     const auto reply = fmt::format(
         "HTTP/1.1 431 Request Header Fields Too Large\r\nConnection: close\r\n"
         "Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{}",
@@ -65,7 +68,7 @@ class HeadLimitedStream : public httplib::Stream {
   }
 
   httplib::Stream& stream_;
-  std::size_t room_ = largest_head;
+  std::size_t room_ = largest_head - 1;
   bool is_in_head_ = true;
   bool has_refused_ = false;
 };

@@ -1,6 +1,6 @@
 #include "support/statistics.hpp"
 
-#include <boost/sort/spreadsort/float_sort.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -43,7 +43,7 @@ double median(std::vector<double> values) { return quantile(std::move(values), 0
 
 void sort_rising(std::vector<double>& values) {
   const auto zeros = std::erase(values, 0.0);
-  boost::sort::spreadsort::float_sort(values.begin(), values.end());
+  boost::sort::pdqsort_branchless(values.begin(), values.end());
   values.insert(std::ranges::lower_bound(values, 0.0), zeros, 0.0);
 }
 

@@ -10,7 +10,7 @@ namespace graphad {
 [[nodiscard]] double quantile(std::vector<double> values, double level);
 [[nodiscard]] double median(std::vector<double> values);
 
-/// No value may be NaN. Linear time, and quicker still where many are 0.
+/// No value may be NaN. Quicker than std::sort, and more so where many are 0.
 void sort_rising(std::vector<double>& values);
 
 /// Each column's median over at most 4096 evenly spaced rows: the "typical" of a contribution.

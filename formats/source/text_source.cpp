@@ -95,21 +95,22 @@ class TextSource final : public Source {
 
   void add_row(Cells record, Index line, std::vector<std::string_view>& rows, Batch& batch) const {
     const auto cells = without_padding(record);
-    if (auto fault = fault_of(cells); !fault.empty()) {
+    const auto attributes = layout().dictionary && record.size() > 3
+                                ? std::string_view(cells[2].begin(), record.back().end())
+                                : std::string_view();
+    if (auto fault = fault_of(cells, attributes); !fault.empty()) {
       batch.bad_rows.push_back(
           {batch.size(), line, std::move(fault), Names(record.begin(), record.end())});
       return;
     }
     rows.insert(rows.end(), cells.begin(), cells.end());
     rows.resize(rows.size() + width_ - cells.size());
-    if (layout().dictionary && record.size() > 3) {
-      rows.back() = {cells[2].begin(), record.back().end()};
-    }
+    if (!attributes.empty()) rows.back() = attributes;
     batch.lines.push_back(line);
   }
 
-  [[nodiscard]] std::string fault_of(Cells cells) const {
-    if (live_ && !std::ranges::all_of(cells, is_whole_text)) {
+  [[nodiscard]] std::string fault_of(Cells cells, std::string_view attributes) const {
+    if (live_ && (!std::ranges::all_of(cells, is_whole_text) || !is_whole_text(attributes))) {
       return "the row is not UTF-8 text (--encoding names another, such as windows-1252)";
     }
     const Index size = std::ssize(cells);
